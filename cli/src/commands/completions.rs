@@ -1,0 +1,27 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+/// Print a script that makes your shell complete headstart's commands and flags
+#[derive(clap::Args)]
+#[command(after_help = "Example, in bash:\n  source <(headstart completions bash)")]
+pub struct Args {
+    /// The shell to write for
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        // The generator panics when a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        let mut program = super::Cli::command();
+        clap_complete::generate(self.shell, &mut program, "headstart", &mut script);
+        io::stdout()
+            .write_all(&script)
+            .context("cannot write to standard output")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

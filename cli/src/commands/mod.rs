@@ -1,0 +1,32 @@
+//! The command line: one short file a command.
+
+mod completions;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Says who escapes a spreading hazard, by which route, and how long they can wait.
+#[derive(Parser)]
+#[command(name = "headstart", version, max_term_width = 100, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 answered (no escape is an answer), 1 a check failed or \
+    a counterexample was found, 2 bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        match self.command {
+            Command::Completions(args) => args.run(),
+        }
+    }
+}

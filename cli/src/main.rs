@@ -1,0 +1,31 @@
+//! The `headstart` program.
+
+mod commands;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    match commands::Cli::parse().run() {
+        Ok(status) => status,
+        // Whoever was reading has all that they wanted, as with `| head`.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let message = terminal::printable_lines(&format!("{error:#}"));
+            let _ = writeln!(io::stderr(), "error: {message}");
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
