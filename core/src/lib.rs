@@ -7,5 +7,6 @@
 #![deny(missing_docs)]
 
 mod grid;
+pub mod terrain;
 
 pub use grid::{Cell, Grid};

@@ -1,0 +1,175 @@
+//! Ground, exits and a hazard: every cell's deadline.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::cell_set::CellSet;
+use super::search::{Direction, Search};
+use super::{Error, Ground, Layer, Router, escapes};
+use crate::{Cell, Grid};
+
+/// A ground with its exits and its hazard. It is cheap to clone, to try another hazard or speed.
+///
+/// ```
+/// use headstart_core::terrain::{Ground, Scenario};
+/// use headstart_core::{Cell, Grid};
+///
+/// let (speed, arrival) = (Grid::filled(1, 3, 1.0), Grid::filled(1, 3, 10.0));
+/// let (ground, end) = (Ground::new(&speed)?, Cell::new(0, 2));
+///
+/// let by_exit = Scenario::new(ground, [end])?.with_arrival(&arrival)?;
+/// assert_eq!(by_exit.deadlines()?.values(), [8.0, 9.0, 10.0]);
+///
+/// let by_tower = by_exit.with_refuges([end])?;
+/// assert_eq!(by_tower.deadlines()?.values(), [8.0, 9.0, f64::INFINITY]);
+/// # Ok::<(), headstart_core::terrain::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario<'a> {
+    pub(super) ground: Ground<'a>,
+    pub(super) arrival: Option<Layer<'a>>,
+    pub(super) exits: Arc<CellSet>,
+    refuges: Option<Arc<CellSet>>,
+}
+
+impl<'a> Scenario<'a> {
+    /// A scenario with no hazard yet. `exits` are all the cells where a route may end, refuges
+    /// included. Those that are not walkable are left out, but one at least must be.
+    pub fn new(ground: Ground<'a>, exits: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
+        let exits = Arc::new(CellSet::some_walkable(ground.speed, exits)?);
+        Ok(Self {
+            ground,
+            arrival: None,
+            exits,
+            refuges: None,
+        })
+    }
+
+    /// Sets the seconds at which the hazard takes each cell, which may be negative. Infinity and
+    /// NaN are never.
+    pub fn with_arrival(mut self, arrival: impl Into<Layer<'a>>) -> Result<Self, Error> {
+        self.arrival = Some(self.ground.speed.matching(arrival.into())?);
+        Ok(self)
+    }
+
+    /// Sets the exits that stay safe, such as a tower. One must still get there ahead of the
+    /// hazard, but whoever starts there has no deadline. A refuge that was not an exit becomes one.
+    pub fn with_refuges(mut self, refuges: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
+        let refuges = CellSet::walkable(self.ground.speed, refuges)?;
+        Arc::make_mut(&mut self.exits).add_all(&refuges);
+        self.refuges = Some(Arc::new(refuges));
+        Ok(self)
+    }
+
+    /// Scales every speed, so that the fastest ground is walked at `speed`.
+    pub fn with_top_speed(mut self, speed: f64) -> Result<Self, Error> {
+        self.ground = self.ground.with_top_speed(speed)?;
+        Ok(self)
+    }
+
+    /// The time before which each cell must be left: infinity where there is no deadline, minus
+    /// infinity where there is no route at any time, and NaN where the cell is not walkable.
+    ///
+    /// [`escapes`] says whether a delay beats a deadline.
+    pub fn deadlines(&self) -> Result<Grid<f64>, Error> {
+        let mut deadlines = Vec::new();
+        self.fill_deadlines(&mut deadlines)?;
+        Ok(self.ground.speed.grid_of(deadlines))
+    }
+
+    /// Prepares to give routes. That takes two searches, and 17 bytes a cell.
+    pub fn router(&self) -> Result<Router<'a>, Error> {
+        Router::new(self.clone())
+    }
+
+    /// For each cell, the position in `speeds` of the slowest that escapes after `delay`, or
+    /// `None` if none does. There may be up to 256 speeds, in any order, each meaning the speed on
+    /// the fastest ground.
+    ///
+    /// `inspect` is shown each speed's position and deadlines, slowest first, for the sake of
+    /// people with delays of their own.
+    ///
+    /// ```
+    /// use headstart_core::terrain::{Ground, Scenario};
+    /// use headstart_core::{Cell, Grid};
+    ///
+    /// let (speed, arrival) = (Grid::filled(1, 4, 1.0), Grid::filled(1, 4, 1.5));
+    /// let scenario = Scenario::new(Ground::new(&speed)?, [Cell::new(0, 0)])?;
+    /// let slowest = scenario.with_arrival(&arrival)?.slowest_speeds(&[1.0, 2.0], 0.0, |_, _| ())?;
+    /// assert_eq!(slowest.values(), [Some(0), Some(0), Some(1), None]);
+    /// # Ok::<(), headstart_core::terrain::Error>(())
+    /// ```
+    pub fn slowest_speeds(
+        &self,
+        speeds: &[f64],
+        delay: f64,
+        mut inspect: impl FnMut(usize, &Grid<f64>),
+    ) -> Result<Grid<Option<u8>>, Error> {
+        Error::unless_finite("delay", delay)?;
+        Error::unless(
+            speeds.len() <= 256,
+            "number of speeds",
+            speeds.len() as f64,
+            "at most 256",
+        )?;
+        let at_speed = |(position, &speed)| Ok((position, self.clone().with_top_speed(speed)?));
+        let mut trials: Vec<_> = speeds
+            .iter()
+            .enumerate()
+            .map(at_speed)
+            .collect::<Result<_, _>>()?;
+        trials.sort_by(|a, b| speeds[a.0].total_cmp(&speeds[b.0]));
+
+        let mut slowest = vec![None; self.ground.speed.len()];
+        for (position, scenario) in trials {
+            let deadlines = scenario.deadlines()?;
+            for (found, &deadline) in slowest.iter_mut().zip(deadlines.values()) {
+                *found = found.or(escapes(deadline, delay).then_some(position as u8));
+            }
+            inspect(position, &deadlines);
+        }
+        Ok(self.ground.speed.grid_of(slowest))
+    }
+
+    pub(super) fn fill_deadlines(&self, deadlines: &mut Vec<f64>) -> Result<(), Error> {
+        let mut search = Search::new(&self.ground, Direction::Inward);
+        search.arrival = self.arrival;
+        search.run(&self.exits, &|exit| -self.arrival_at(exit), deadlines)?;
+        // Plain negation would turn 0 into -0, which prints with its sign.
+        deadlines.iter_mut().for_each(|label| *label = 0.0 - *label);
+        for refuge in self.refuges.iter().flat_map(|refuges| refuges.iter()) {
+            deadlines[refuge] = f64::INFINITY;
+        }
+        Ok(())
+    }
+
+    /// Never NaN.
+    #[inline]
+    pub(super) fn arrival_at(&self, index: usize) -> f64 {
+        self.arrival.map_or(f64::INFINITY, |arrival| {
+            arrival.at(index).min(f64::INFINITY)
+        })
+    }
+
+    /// How long someone who starts on a cell may stay there.
+    pub(super) fn safe_until(&self, index: usize) -> f64 {
+        let sheltered = self
+            .refuges
+            .as_ref()
+            .is_some_and(|refuges| refuges.contains(index));
+        if sheltered {
+            f64::INFINITY
+        } else {
+            self.arrival_at(index)
+        }
+    }
+}
+
+impl fmt::Debug for Scenario<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("ground", &self.ground)
+            .field("arrival", &self.arrival)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,148 @@
+//! Bad and extreme input, progress and cancellation.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use headstart_core::terrain::{Error, EscapeShare, Ground, Layer, Person, Scenario};
+use headstart_core::{Cell, Grid};
+
+const CORNER: Cell = Cell::new(0, 0);
+
+#[test]
+fn bad_layers_are_named() {
+    for value in [-1.0, f64::INFINITY, f64::NEG_INFINITY] {
+        let speed = Grid::from_values(2, 2, vec![1.0, 1.0, value, 1.0]).unwrap();
+        assert_eq!(
+            Ground::new(&speed).unwrap_err(),
+            Error::Speed {
+                cell: Cell::new(1, 0),
+                value
+            }
+        );
+    }
+    let speed = Grid::from_values(1, 2, vec![0.0, 1.0]).unwrap();
+    let ground = Ground::new(&speed).unwrap();
+    let (no_heights, turned) = (Grid::filled(1, 2, f64::NAN), Grid::filled(2, 1, 1.0));
+    assert_eq!(
+        ground.with_elevation(&no_heights).unwrap_err(),
+        Error::Elevation(Cell::new(0, 1))
+    );
+
+    let shape = Error::Shape {
+        found: (2, 1),
+        expected: (1, 2),
+    };
+    let scenario = Scenario::new(ground, [Cell::new(0, 1)]).unwrap();
+    assert_eq!(ground.with_elevation(&turned).unwrap_err(), shape);
+    assert_eq!(ground.spread_indoors([CORNER], &turned).unwrap_err(), shape);
+    assert_eq!(scenario.with_arrival(&turned).unwrap_err(), shape);
+    assert_eq!(
+        EscapeShare::new(1, 2, 0.0).unwrap().add(&turned),
+        Err(shape)
+    );
+    assert!(Layer::from_f64(2, 2, &[1.0; 3]).is_none());
+}
+
+#[test]
+fn bad_cells_are_named() {
+    let speed = Grid::from_values(1, 2, vec![0.0, 1.0]).unwrap();
+    let (ground, off) = (Ground::new(&speed).unwrap(), Cell::new(0, 2));
+    assert_eq!(ground.travel_time([off]), Err(Error::OffGrid(off)));
+    assert_eq!(ground.spread([off]), Err(Error::OffGrid(off)));
+    assert_eq!(ground.travel_time([CORNER]), Err(Error::NoneWalkable));
+    assert_eq!(ground.spread([]), Err(Error::NoSpread));
+    let router = Scenario::new(ground, [Cell::new(0, 1)])
+        .unwrap()
+        .router()
+        .unwrap();
+    assert_eq!(router.quickest(Person::new(off)), Err(Error::OffGrid(off)));
+    assert_eq!(router.latest(Person::new(CORNER)), Ok(None));
+
+    let empty = Grid::filled(0, 0, 1.0);
+    assert_eq!(
+        Ground::new(&empty).unwrap().travel_time([]),
+        Err(Error::NoneWalkable)
+    );
+}
+
+#[test]
+fn bad_numbers_are_refused() {
+    let speed = Grid::filled(2, 2, 1.0);
+    let ground = Ground::new(&speed).unwrap();
+    let scenario = Scenario::new(ground, [CORNER]).unwrap();
+    let (router, person) = (scenario.router().unwrap(), Person::new(CORNER));
+    for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        assert!(
+            ground.with_cell_size(1.0, bad).is_err() && ground.with_cell_size(bad, 1.0).is_err()
+        );
+        assert!(router.quickest(person.with_speed(bad)).is_err());
+        assert!(
+            scenario
+                .slowest_speeds(&[1.0, bad], 0.0, |_, _| ())
+                .is_err()
+        );
+    }
+    assert!(router.quickest(person.with_delay(f64::NAN)).is_err());
+    assert!(
+        scenario
+            .slowest_speeds(&[1.0; 257], 0.0, |_, _| ())
+            .is_err()
+    );
+}
+
+#[test]
+fn extreme_numbers_still_give_routes_that_match_the_deadlines() {
+    let extremes = [1e-300, 1.0, 1e300, 5e-324, f64::MAX, 1e-9, 1.0];
+    let pick = |salt: usize| {
+        Grid::from_fn(6, 6, |at| {
+            extremes[(at.row * salt + at.col * at.col + salt) % 7]
+        })
+    };
+    for salt in 0..49 {
+        let (speed, arrival) = (pick(salt % 7), pick(salt / 7));
+        let height = pick(salt % 5);
+        let flat = Ground::new(&speed).unwrap();
+        let ground = if salt % 3 == 0 {
+            flat.with_elevation(&height).unwrap()
+        } else {
+            flat
+        };
+        let router = Scenario::new(ground, [CORNER])
+            .unwrap()
+            .with_arrival(&arrival)
+            .unwrap()
+            .router()
+            .unwrap();
+        for cell in speed.cells() {
+            let route = router.latest(Person::new(cell)).unwrap();
+            assert_eq!(
+                route.is_some(),
+                router.deadlines()[cell] > f64::NEG_INFINITY
+            );
+        }
+    }
+}
+
+#[test]
+fn progress_rises_to_one_and_can_cancel() {
+    let speed = Grid::filled(400, 400, 1.0);
+    let seen = Mutex::new(Vec::new());
+    let note = |done| {
+        seen.lock().unwrap().push(done);
+        ControlFlow::Continue(())
+    };
+    let ground = Ground::new(&speed).unwrap();
+    ground.with_progress(&note).travel_time([CORNER]).unwrap();
+    let seen = seen.into_inner().unwrap();
+    assert!(seen.len() > 2 && seen.is_sorted() && seen.last() == Some(&1.0));
+
+    let stop = |done| {
+        if done > 0.0 && done < 1.0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let scenario = Scenario::new(ground.with_progress(&stop), [CORNER]).unwrap();
+    assert_eq!(scenario.deadlines(), Err(Error::Cancelled));
+}

@@ -1,0 +1,183 @@
+//! Every route is replayed by the plain rules, and must be as good as the best that they find.
+
+use std::num::NonZero;
+use std::sync::Mutex;
+
+use headstart_core::terrain::{Answer, Person, Route, Router, TIE};
+use proptest::prelude::*;
+
+use crate::cases::{Case, case, config};
+use crate::plain::{Land, NEVER, assert_same, close, taken};
+
+fn land_for(case: &Case, person: Person) -> Land {
+    person
+        .speed
+        .map_or(case.land.clone(), |speed| case.land.with_top_speed(speed))
+}
+
+fn replay(case: &Case, person: Person, route: &Route) {
+    let land = land_for(case, person);
+    assert_eq!((route.cells[0], route.seconds[0]), (person.start, 0.0));
+    assert_eq!(route.cells.len(), route.seconds.len());
+    let end = route.cells.last().unwrap();
+    assert!(land.walkable(*end) && (case.exits.contains(end) || case.refuges.contains(end)));
+
+    let sheltered = case.refuges.contains(&person.start);
+    let mut limits = vec![(
+        person.start,
+        if sheltered {
+            NEVER
+        } else {
+            taken(&case.arrival, person.start)
+        },
+    )];
+    let mut seconds = 0.0;
+    for (pair, &claimed) in route.cells.windows(2).zip(&route.seconds[1..]) {
+        let step = land
+            .between(pair[0], pair[1])
+            .expect("a move that the rules allow");
+        seconds += step.seconds;
+        assert!(close(claimed, seconds));
+        limits.extend(
+            step.touched
+                .iter()
+                .map(|&cell| (cell, taken(&case.arrival, cell) - seconds)),
+        );
+    }
+    let leave_by = limits.iter().map(|limit| limit.1).fold(NEVER, f64::min);
+    assert!(close(route.leave_by, leave_by));
+    match route.tightest {
+        Some(tightest) => assert!(
+            limits
+                .iter()
+                .any(|&(cell, by)| cell == tightest && close(by, leave_by))
+        ),
+        None => assert_eq!(leave_by, NEVER),
+    }
+}
+
+/// The least seconds to an exit, leaving at `delay`.
+fn plain_duration(case: &Case, person: Person, delay: f64) -> f64 {
+    let land = land_for(case, person);
+    if case.refuges.contains(&person.start) && land.walkable(person.start) {
+        return 0.0;
+    }
+    let times = land.earliest(&[person.start], delay, Some(&case.arrival));
+    case.exits
+        .iter()
+        .chain(&case.refuges)
+        .map(|&exit| times[exit] - delay)
+        .fold(NEVER, f64::min)
+}
+
+fn check(case: &Case, person: Person, deadline: f64, quickest: Option<&Route>) {
+    let expected = case.deadlines_on(&land_for(case, person))[person.start];
+    assert!(
+        close(deadline, expected),
+        "{person:?}: deadline {deadline} for {expected}"
+    );
+    let (found, expected) = (
+        quickest.map_or(NEVER, Route::duration),
+        plain_duration(case, person, person.delay),
+    );
+    assert!(
+        close(found, expected),
+        "{person:?}: duration {found} for {expected}"
+    );
+    if let Some(route) = quickest {
+        replay(case, person, route);
+        assert!(route.leave_by > person.delay + TIE);
+    }
+}
+
+fn people(case: &Case, delays: [u8; 4], speeds: [Option<f64>; 4]) -> Vec<Person> {
+    let person = |n: usize| {
+        let person = Person::new(case.starts[n]).with_delay(delays[n].into());
+        speeds[n].map_or(person, |speed| person.with_speed(speed))
+    };
+    (0..4).map(person).collect()
+}
+
+fn answer_all(router: &mut Router, people: &[Person], threads: usize) -> Vec<Answer> {
+    let answers = Mutex::new(vec![None; people.len()]);
+    let keep = |n: usize, answer| assert_eq!(answers.lock().unwrap()[n].replace(answer), None);
+    router
+        .answer_all(people, NonZero::new(threads).unwrap(), keep)
+        .unwrap();
+    answers
+        .into_inner()
+        .unwrap()
+        .into_iter()
+        .map(Option::unwrap)
+        .collect()
+}
+
+fn delays() -> impl Strategy<Value = [u8; 4]> {
+    prop::array::uniform4(0..15u8)
+}
+
+fn speeds() -> impl Strategy<Value = [Option<f64>; 4]> {
+    prop::array::uniform4(prop::option::of(0.3..4.0))
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn quickest_routes(case in case(), delays in delays(), speeds in speeds()) {
+        let router = case.scenario().router().unwrap();
+        for person in people(&case, delays, speeds) {
+            let deadline = router.deadline(person).unwrap();
+            // Close calls are the ones that need a search.
+            let close_call = if deadline.abs() < 1e6 { deadline - 0.25 } else { 100.0 };
+            for person in [person, person.with_delay(close_call)] {
+                check(&case, person, deadline, router.quickest(person).unwrap().as_ref());
+            }
+        }
+    }
+
+    #[test]
+    fn latest_routes(case in case(), speeds in speeds()) {
+        let router = case.scenario().router().unwrap();
+        for person in people(&case, [0; 4], speeds) {
+            let deadline = case.deadlines_on(&land_for(&case, person))[person.start];
+            let route = router.latest(person).unwrap();
+            assert_eq!(route.is_some(), deadline > -NEVER);
+            let Some(route) = route else { continue };
+            replay(&case, person, &route);
+            assert!(close(route.leave_by, deadline));
+            if deadline.abs() < 1e5 {
+                assert!(close(route.duration(), plain_duration(&case, person, deadline - TIE - 1e-7)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_margin_of_one_tie_agrees_with_the_deadline(case in case()) {
+        let router = case.scenario().router().unwrap();
+        for &start in case.starts.iter().filter(|&&start| router.deadlines()[start].is_finite()) {
+            let deadline = router.deadlines()[start];
+            let delay = (deadline - TIE).next_down();
+            let route = router.quickest(Person::new(start).with_delay(delay)).unwrap();
+            assert_eq!(route.is_some(), delay + TIE < deadline);
+        }
+    }
+
+    #[test]
+    fn crowds(case in case(), delays in delays(), speeds in speeds()) {
+        let mut router = case.scenario().router().unwrap();
+        let mut people = people(&case, delays, speeds);
+        let sampled = people.len();
+        people.extend(case.arrival.cells().map(|cell| Person::new(cell).with_delay(delays[0].into())));
+        let answers = answer_all(&mut router, &people, 1);
+        for (&person, answer) in people.iter().zip(&answers).take(sampled) {
+            check(&case, person, answer.deadline, answer.route.as_ref());
+        }
+        assert_same(router.deadlines(), &case.deadlines_on(&case.land));
+        let duration = |route: Option<&Route>| route.map_or(NEVER, Route::duration);
+        for (&person, answer) in people.iter().zip(&answers) {
+            assert!(close(duration(answer.route.as_ref()), duration(router.quickest(person).unwrap().as_ref())));
+        }
+        assert_eq!(format!("{answers:?}"), format!("{:?}", answer_all(&mut router, &people, 3)));
+    }
+}
