@@ -1,6 +1,7 @@
 //! The `headstart` program.
 
 mod commands;
+mod judge;
 mod terminal;
 
 use std::io::{self, Write};

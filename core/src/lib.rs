@@ -7,6 +7,7 @@
 #![deny(missing_docs)]
 
 mod grid;
+pub mod step;
 pub mod terrain;
 
 pub use grid::{Cell, Grid};

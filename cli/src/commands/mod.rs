@@ -1,6 +1,7 @@
 //! The command line: one short file a command.
 
 mod completions;
+mod solve;
 
 use std::process::ExitCode;
 
@@ -20,12 +21,14 @@ const EXIT_STATUS: &str = "Exit status: 0 answered (no escape is an answer), 1 a
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
     Completions(completions::Args),
 }
 
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
+            Command::Solve(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,135 @@
+//! Every format, as one table.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use headstart_core::step::{Goal, Rules, Symbols};
+
+/// How one judge writes its input and wants its answers.
+#[derive(Debug, PartialEq)]
+pub struct Format {
+    pub name: &'static str,
+    pub problem: &'static str,
+    pub cases: Cases,
+    pub header: Header,
+    /// Floor, wall, hazard, person, exit.
+    pub symbols: Symbols,
+    /// The rules, but for what each case's header sets.
+    pub rules: Rules,
+    pub prints: Prints,
+    pub no_escape: &'static str,
+}
+
+/// How the input says how many cases it has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cases {
+    One,
+    Counted,
+    UntilZeros,
+}
+
+/// The line before each map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Header {
+    RowsCols,
+    ColsRows,
+    SideMoves,
+    RowsColsPeriod,
+    /// The map runs to the end of the input, and has any number of people and exits.
+    Absent,
+}
+
+/// What the judge expects for a person who escapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Prints {
+    Minutes,
+    NumberedMinutes,
+    LongestWait,
+}
+
+const UVA: Format = Format {
+    name: "uva",
+    problem: "UVa 11624 Fire!",
+    cases: Cases::Counted,
+    header: Header::RowsCols,
+    symbols: Symbols::new(b".#FJ "),
+    rules: Rules::new().goal(Goal::OffEdge),
+    prints: Prints::Minutes,
+    no_escape: "IMPOSSIBLE",
+};
+
+/// Where an input fits several rows equally, it is recognised as the first.
+pub static FORMATS: &[Format] = &[
+    UVA,
+    Format {
+        name: "boj4179",
+        problem: "Baekjoon 4179, Kattis fire3",
+        cases: Cases::One,
+        ..UVA
+    },
+    Format {
+        name: "lightoj",
+        problem: "LightOJ 1175",
+        prints: Prints::NumberedMinutes,
+        ..UVA
+    },
+    Format {
+        name: "bapc",
+        problem: "BAPC 2012 Fire, Baekjoon 5427, Kattis fire2",
+        header: Header::ColsRows,
+        symbols: Symbols::new(b".#*@ "),
+        ..UVA
+    },
+    Format {
+        name: "slikar",
+        problem: "COCI Slikar, Baekjoon 3055",
+        cases: Cases::One,
+        symbols: Symbols::new(b".X*SD"),
+        rules: Rules::new().goal(Goal::Exits).shelter(true),
+        no_escape: "KAKTUS",
+        ..UVA
+    },
+    Format {
+        name: "mecho",
+        problem: "IOI 2009 Mecho",
+        cases: Cases::One,
+        header: Header::SideMoves,
+        symbols: Symbols::new(b"GTHMD"),
+        rules: Rules::new().goal(Goal::Exits).shelter(true),
+        prints: Prints::LongestWait,
+        no_escape: "-1",
+    },
+    Format {
+        name: "barareh",
+        problem: "Barareh on Fire",
+        cases: Cases::UntilZeros,
+        header: Header::RowsColsPeriod,
+        symbols: Symbols::new(b"- fst"),
+        rules: Rules::new().goal(Goal::Exits).diagonal(true),
+        prints: Prints::Minutes,
+        no_escape: "Impossible",
+    },
+    Format {
+        name: "plain",
+        problem: "a map with no header, any number of people J, and exits E",
+        cases: Cases::One,
+        header: Header::Absent,
+        symbols: Symbols::PLAIN,
+        rules: Rules::new(),
+        ..UVA
+    },
+];
+
+impl Format {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FORMATS
+            .iter()
+            .find(|format| format.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Reads a `--format` flag.
+    pub fn flag() -> impl TypedValueParser<Value = &'static Self> {
+        let names = FORMATS
+            .iter()
+            .map(|format| PossibleValue::new(format.name).help(format.problem));
+        PossibleValuesParser::new(names).try_map(|name| Self::named(&name).ok_or("unknown format"))
+    }
+}

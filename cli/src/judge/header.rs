@@ -1,0 +1,179 @@
+//! The lines of numbers before the maps.
+
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+use headstart_core::step::{Map, Rules};
+
+use super::fault::{Fault, Line};
+use super::format::{Format, Header};
+use super::input::Input;
+
+/// Far more than any line of numbers needs, however it is padded.
+pub const MAX_LINE: usize = 1 << 16;
+
+pub type Numbers = [u64; 3];
+
+/// What a case's header says.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shape {
+    pub rows: usize,
+    pub cols: usize,
+    pub rules: Rules,
+}
+
+impl Header {
+    /// What each number on the line is.
+    pub fn fields(self) -> &'static [&'static str] {
+        match self {
+            Self::RowsCols => &["rows", "columns"],
+            Self::ColsRows => &["columns", "rows"],
+            Self::SideMoves => &["side", "moves a minute"],
+            Self::RowsColsPeriod => &["rows", "columns", "seconds between spreads"],
+            Self::Absent => &[],
+        }
+    }
+}
+
+impl Shape {
+    /// The shape that these numbers mean in a format, or why they mean none.
+    #[inline]
+    pub fn new(format: &Format, [first, second, third]: Numbers) -> Result<Self, String> {
+        let rate = |number: u64| {
+            let rate = u32::try_from(number).ok().and_then(NonZeroU32::new);
+            let field = format.header.fields().last().unwrap_or(&"");
+            rate.ok_or_else(|| format!("the {field} must be from 1 to {}", u32::MAX))
+        };
+        let (rows, cols, rules) = match format.header {
+            Header::ColsRows => (second, first, format.rules),
+            Header::SideMoves => (first, first, format.rules.moves_per_minute(rate(second)?)),
+            Header::RowsColsPeriod => {
+                (first, second, format.rules.minutes_per_spread(rate(third)?))
+            }
+            Header::RowsCols | Header::Absent => (first, second, format.rules),
+        };
+        let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+        Map::check_size(rows, cols).map_err(|error| error.to_string())?;
+        Ok(Self { rows, cols, rules })
+    }
+}
+
+/// A line of numbers that has gone by, kept so that a later fault can point at it.
+#[derive(Clone, Copy, Default)]
+pub struct NumberLine {
+    pub numbers: Numbers,
+    count: usize,
+    line: u64,
+}
+
+impl NumberLine {
+    /// Reads a line with one number for each field; `None` at the end of the input.
+    #[inline]
+    pub fn read(input: &mut Input, fields: &[&str]) -> Result<Option<Self>> {
+        let (count, line) = (fields.len(), input.line_number());
+        if let Some((numbers, length)) = clean_numbers(input.ahead(), count) {
+            input.advance(length, 1);
+            return Ok(Some(Self {
+                numbers,
+                count,
+                line,
+            }));
+        }
+        let Some(text) = input.peek_line(MAX_LINE)? else {
+            return Ok(None);
+        };
+        let (numbers, line, length) = (any_numbers(text, fields)?, text.number, text.text.len());
+        input.skip_line(length)?;
+        Ok(Some(Self {
+            numbers,
+            count,
+            line,
+        }))
+    }
+
+    pub fn fault(&self, cause: impl Into<String>) -> Fault {
+        let words: Vec<_> = self.numbers[..self.count]
+            .iter()
+            .map(u64::to_string)
+            .collect();
+        Fault::at_line(self.line, &words.join(" "), cause)
+    }
+}
+
+/// The numbers and the line's length, if it has single spaces and nothing else.
+#[inline]
+fn clean_numbers(text: &[u8], count: usize) -> Option<(Numbers, usize)> {
+    let (mut numbers, mut at) = ([0; 3], 0);
+    for (index, number) in numbers.iter_mut().enumerate().take(count) {
+        let (value, digits) = leading_number(*text.get(at..)?.first_chunk()?)?;
+        (*number, at) = (value, at + digits + 1);
+        match (text[at - 1], index + 1 == count) {
+            (b' ', false) | (b'\n', true) => {}
+            (b'\r', true) if text.get(at) == Some(&b'\n') => at += 1,
+            _ => return None,
+        }
+    }
+    Some((numbers, at))
+}
+
+/// The value and length of one to seven leading digits. It has no branch on the length,
+/// which on a file of tiny cases would be mispredicted twice a case.
+#[inline]
+fn leading_number(bytes: [u8; 8]) -> Option<(u64, usize)> {
+    const EACH: u64 = u64::MAX / 0xff;
+    let values = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    // Adding 118 sets a byte's top bit if it is over 9.
+    let others = (values.wrapping_add(EACH * 118) | values) & (EACH * 0x80);
+    let digits = others.trailing_zeros() as usize / 8;
+    if !(1..8).contains(&digits) {
+        return None;
+    }
+    // Neighbouring digits merge into pairs, then fours, then all eight.
+    let ones = values << (64 - 8 * digits);
+    let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours & 0xffff) * 10_000 + (fours >> 32), digits))
+}
+
+fn any_numbers(line: Line, fields: &[&str]) -> Result<Numbers, Fault> {
+    let plural = if fields.len() == 1 { "" } else { "s" };
+    let expected = format!(
+        "expected {} whole number{plural} ({})",
+        fields.len(),
+        fields.join(", ")
+    );
+    let (mut numbers, words) = ([0; 3], line.words());
+    for (index, (column, word)) in words.iter().enumerate() {
+        if index == fields.len() {
+            return Err(line.fault(*column, format!("{expected}, but there is more")));
+        } else if !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(line.fault(*column, format!("{expected}, but this is not one")));
+        }
+        numbers[index] = word
+            .parse()
+            .map_err(|_| line.fault(*column, "this number is too large"))?;
+    }
+    if words.len() < fields.len() {
+        return Err(line.fault(line.end(), format!("{expected}, but found {}", words.len())));
+    }
+    Ok(numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leading_digits_are_read_whatever_follows_them() {
+        for number in [0, 7, 10, 99, 1000, 98_765, 999_999, 1_234_567, 9_999_999] {
+            for next in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+                let digits = number.to_string();
+                let text = [digits.as_bytes(), &[next], b"9\xff99999"].concat();
+                let read = leading_number(*text.first_chunk().unwrap());
+                assert_eq!(read, Some((number, digits.len())), "{text:?}");
+            }
+        }
+        assert_eq!(leading_number(*b"12345678"), None);
+        assert_eq!(leading_number(*b" 1234567"), None);
+    }
+}

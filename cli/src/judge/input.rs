@@ -1,0 +1,180 @@
+//! A window that slides over the input, so that memory does not follow the file's size.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytes;
+use headstart_core::step::Map;
+
+use super::fault::{Fault, Line};
+
+/// Large enough that system calls are rare, small enough to stay in the processor's cache.
+const BLOCK: usize = 1 << 17;
+/// The limit on a line whose length no header has given.
+pub const MAX_ANY_LINE: usize = 2 * Map::MAX_SIDE;
+const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// Text in UTF-8, whatever Unicode encoding it was saved in, with its lines counted.
+pub struct Input {
+    name: String,
+    source: Box<dyn Read + Send>,
+    buffer: Vec<u8>,
+    at: usize,
+    filled: usize,
+    ended: bool,
+    /// The number of the line that begins at `at`.
+    line: u64,
+}
+
+impl Input {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            if io::stdin().is_terminal() {
+                eprintln!("Reading from the keyboard; end with Ctrl-D (on Windows, Ctrl-Z).");
+            }
+            return Self::new("<stdin>", io::stdin());
+        }
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Self::new(&path.display().to_string(), file)
+    }
+
+    pub fn new(name: &str, source: impl Read + Send + 'static) -> Result<Self> {
+        let mut input = Self::of_bytes(name, Box::new(source));
+        let start = input.peek(UTF8_BOM.len())?;
+        if start.starts_with(UTF8_BOM) {
+            input.advance(UTF8_BOM.len(), 0);
+        } else if start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff") {
+            let utf16 = io::Cursor::new(start.to_vec()).chain(input.source);
+            return Ok(Self::of_bytes(
+                name,
+                Box::new(DecodeReaderBytes::new(utf16)),
+            ));
+        }
+        Ok(input)
+    }
+
+    fn of_bytes(name: &str, source: Box<dyn Read + Send>) -> Self {
+        let (name, buffer) = (name.to_owned(), vec![0; BLOCK]);
+        Self {
+            name,
+            source,
+            buffer,
+            at: 0,
+            filled: 0,
+            ended: false,
+            line: 1,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of the next line.
+    pub fn line_number(&self) -> u64 {
+        self.line
+    }
+
+    /// The text ahead that is already in memory.
+    #[inline]
+    pub fn ahead(&self) -> &[u8] {
+        &self.buffer[self.at..self.filled]
+    }
+
+    /// The text ahead: at least `bytes` of it, unless the input ends first.
+    #[inline]
+    pub fn peek(&mut self, bytes: usize) -> Result<&[u8]> {
+        if self.filled - self.at < bytes && !self.ended {
+            self.fill(bytes)
+                .with_context(|| format!("cannot read {}", self.name))?;
+        }
+        Ok(self.ahead())
+    }
+
+    /// Moves past text that was peeked at and that holds this many line ends.
+    #[inline]
+    pub fn advance(&mut self, bytes: usize, lines: usize) {
+        self.at += bytes;
+        self.line += lines as u64;
+    }
+
+    /// The next line that is not blank, without moving past it. A line of more than `limit`
+    /// bytes is an error, so that endless text is never held.
+    pub fn peek_line(&mut self, limit: usize) -> Result<Option<Line<'_>>> {
+        loop {
+            let Some(length) = self.line_length(limit)? else {
+                return Ok(None);
+            };
+            let line = self.line_of(length);
+            if length > limit {
+                let cause = format!("this line is too long: it has over {limit} bytes");
+                return Err(line.fault(0, cause).into());
+            }
+            if line.symbols().next().is_some() {
+                return Ok(Some(self.line_of(length)));
+            }
+            self.skip_line(length)?;
+        }
+    }
+
+    /// The first line that is not blank, without moving past it; an error if there is none.
+    pub fn first_line(&mut self) -> Result<Line<'_>> {
+        let line = self.peek_line(MAX_ANY_LINE)?;
+        line.ok_or_else(|| Fault::at_line(1, "", "the input is empty").into())
+    }
+
+    /// Moves past a line whose text, without its end, has this length.
+    pub fn skip_line(&mut self, length: usize) -> Result<()> {
+        let end = match self.peek(length + 1)?.get(length) {
+            None => 0,
+            Some(b'\r') => 1 + usize::from(self.peek(length + 2)?.get(length + 1) == Some(&b'\n')),
+            Some(_) => 1,
+        };
+        self.advance(length + end, 1);
+        Ok(())
+    }
+
+    fn line_of(&self, length: usize) -> Line<'_> {
+        Line {
+            number: self.line,
+            text: &self.ahead()[..length],
+        }
+    }
+
+    fn line_length(&mut self, limit: usize) -> Result<Option<usize>> {
+        let mut searched = 0;
+        loop {
+            let text = self.peek(searched + 1)?;
+            if let Some(end) = memchr::memchr2(b'\n', b'\r', &text[searched..]) {
+                return Ok(Some(searched + end));
+            }
+            if text.len() == searched || text.len() > limit {
+                return Ok(Some(text.len()).filter(|&length| length > 0));
+            }
+            searched = text.len();
+        }
+    }
+
+    /// The buffer grows only as text arrives, so a header cannot make it large.
+    #[cold]
+    fn fill(&mut self, bytes: usize) -> io::Result<()> {
+        if self.at > 0 {
+            self.buffer.copy_within(self.at..self.filled, 0);
+            (self.at, self.filled) = (0, self.filled - self.at);
+        }
+        while self.filled < bytes && !self.ended {
+            if self.filled == self.buffer.len() {
+                self.buffer.resize(self.filled + BLOCK, 0);
+            }
+            match self.source.read(&mut self.buffer[self.filled..]) {
+                Ok(count) => (self.filled, self.ended) = (self.filled + count, count == 0),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}

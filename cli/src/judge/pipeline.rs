@@ -1,0 +1,168 @@
+//! Spreads an input's cases over the cores, and writes their answers in order.
+//!
+//! Workers take turns at the reader, each for a batch of cases and a ticket. They solve
+//! their batches side by side, and a batch's text is written when its ticket comes up.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use anyhow::{Context, Result};
+use headstart_core::step::Solver;
+
+use super::{Case, Format, Reader};
+
+/// A batch ends at either limit: enough work to outweigh waking a thread, in little memory.
+const BATCH_CELLS: usize = 1 << 18;
+const BATCH_CASES: usize = 512;
+/// How many batches may wait to be written behind one that is slow.
+const BACKLOG: u64 = 64;
+
+/// Appends a case's answer to a buffer.
+pub trait Answer: Fn(&Format, &Case, &mut Solver, &mut Vec<u8>) + Sync {}
+impl<F: Fn(&Format, &Case, &mut Solver, &mut Vec<u8>) + Sync> Answer for F {}
+
+/// Answers every case. If the input has a fault, the cases before it are still answered.
+pub fn run(
+    reader: Reader,
+    threads: Option<NonZeroUsize>,
+    out: impl Write + Send,
+    answer: impl Answer,
+) -> Result<()> {
+    let pipeline = Pipeline {
+        intake: Mutex::new(Intake {
+            reader,
+            ticket: 0,
+            end: None,
+        }),
+        outlet: Mutex::new(Outlet {
+            out,
+            ticket: 0,
+            waiting: BTreeMap::new(),
+            written: Ok(()),
+        }),
+        progress: Condvar::new(),
+        answer,
+    };
+    let mut first = Worker::default();
+    // Threads start only if one batch is not the whole input, so a small one starts quickly.
+    if let Some(batch) = pipeline.take(&mut first) {
+        thread::scope(|scope| {
+            if lock(&pipeline.intake).end.is_none() {
+                let threads = threads.or_else(|| thread::available_parallelism().ok());
+                for _ in 1..threads.map_or(1, NonZeroUsize::get) {
+                    // Where no more threads can be had, those that started do all the work.
+                    let work = || pipeline.work(&mut Worker::default(), None);
+                    let _ = thread::Builder::new().spawn_scoped(scope, work);
+                }
+            }
+            pipeline.work(&mut first, Some(batch));
+        });
+    }
+    let mut outlet = lock(&pipeline.outlet);
+    let written = std::mem::replace(&mut outlet.written, Ok(())).and_then(|()| outlet.out.flush());
+    written.context("cannot write the answers")?;
+    lock(&pipeline.intake).end.take().unwrap_or(Ok(()))
+}
+
+struct Pipeline<W, A> {
+    intake: Mutex<Intake>,
+    outlet: Mutex<Outlet<W>>,
+    progress: Condvar,
+    answer: A,
+}
+
+struct Intake {
+    reader: Reader,
+    ticket: u64,
+    /// How the input ended, once it has.
+    end: Option<Result<()>>,
+}
+
+struct Outlet<W> {
+    out: W,
+    ticket: u64,
+    waiting: BTreeMap<u64, Vec<u8>>,
+    written: std::io::Result<()>,
+}
+
+#[derive(Default)]
+struct Worker {
+    cases: Vec<Case>,
+    solver: Solver,
+}
+
+struct Batch {
+    ticket: u64,
+    cases: usize,
+    format: &'static Format,
+}
+
+impl<W: Write, A: Answer> Pipeline<W, A> {
+    fn work(&self, worker: &mut Worker, mut taken: Option<Batch>) {
+        while let Some(batch) = taken.take().or_else(|| self.take(worker)) {
+            let mut text = Vec::with_capacity(16 * batch.cases);
+            for case in &worker.cases[..batch.cases] {
+                (self.answer)(batch.format, case, &mut worker.solver, &mut text);
+            }
+            // Only the first slot keeps a large map's memory, or every slot might come to.
+            if batch.cases > 1 && cells(&worker.cases[batch.cases - 1]) > BATCH_CELLS {
+                worker.cases[batch.cases - 1] = Case::default();
+            }
+            if !self.deliver(batch.ticket, text) {
+                return;
+            }
+        }
+    }
+
+    fn take(&self, worker: &mut Worker) -> Option<Batch> {
+        let mut intake = lock(&self.intake);
+        let (mut cases, mut size) = (0, 0);
+        while intake.end.is_none() && cases < BATCH_CASES && size < BATCH_CELLS {
+            if cases == worker.cases.len() {
+                worker.cases.push(Case::default());
+            }
+            match intake.reader.read(&mut worker.cases[cases]) {
+                Ok(true) => (cases, size) = (cases + 1, size + cells(&worker.cases[cases])),
+                end => intake.end = Some(end.map(drop)),
+            }
+        }
+        let (ticket, format) = (intake.ticket, intake.reader.format());
+        intake.ticket += 1;
+        (cases > 0).then_some(Batch {
+            ticket,
+            cases,
+            format,
+        })
+    }
+
+    /// Hands in a batch's text, and says whether the output is still being written.
+    fn deliver(&self, ticket: u64, text: Vec<u8>) -> bool {
+        let mut guard = lock(&self.outlet);
+        let outlet = &mut *guard;
+        outlet.waiting.insert(ticket, text);
+        let held_up = outlet.waiting.len() > 1;
+        while let Some(text) = outlet.waiting.remove(&outlet.ticket) {
+            outlet.ticket += 1;
+            if outlet.written.is_ok() {
+                outlet.written = outlet.out.write_all(&text);
+            }
+        }
+        if held_up {
+            self.progress.notify_all();
+        }
+        let far_ahead = |outlet: &mut Outlet<W>| ticket > outlet.ticket + BACKLOG;
+        let outlet = self.progress.wait_while(guard, far_ahead);
+        outlet.is_ok_and(|outlet| outlet.written.is_ok())
+    }
+}
+
+fn cells(case: &Case) -> usize {
+    case.map.rows() * case.map.cols()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,188 @@
+//! Reads the cases of an input, one at a time.
+
+use anyhow::Result;
+use headstart_core::step::{Band, Map, Rules, Symbols};
+
+use super::fault::Fault;
+use super::format::{Cases, Format, Header};
+use super::header::{NumberLine, Shape};
+use super::input::{Input, MAX_ANY_LINE};
+use super::{recognise, rows};
+
+/// One map and its rules. Reading into the same one again reuses its memory.
+#[derive(Clone, Default)]
+pub struct Case {
+    /// Counted from 1.
+    pub number: u64,
+    pub map: Map,
+    pub rules: Rules,
+}
+
+pub struct Reader {
+    input: Input,
+    format: &'static Format,
+    /// The format was recognised, and the first case may yet show it to be another.
+    tentative: bool,
+    /// How many cases there are, once that is known.
+    total: Option<u64>,
+    done: u64,
+}
+
+impl Reader {
+    /// Starts on an input in this format, or else in the one that it is recognised as.
+    pub fn new(mut input: Input, format: Option<&'static Format>) -> Result<Self> {
+        let tentative = format.is_none();
+        let begun = Self::begin(&mut input, format);
+        let (format, total) = begun.map_err(|error| Fault::place(error, input.name(), None))?;
+        Ok(Self {
+            input,
+            format,
+            tentative,
+            total,
+            done: 0,
+        })
+    }
+
+    fn begin(
+        input: &mut Input,
+        format: Option<&'static Format>,
+    ) -> Result<(&'static Format, Option<u64>)> {
+        input.first_line()?;
+        let format = format.map_or_else(|| recognise::from_start(input), Ok)?;
+        let total = match format.cases {
+            Cases::One => Some(1),
+            Cases::Counted => NumberLine::read(input, &["cases"])?.map(|line| line.numbers[0]),
+            Cases::UntilZeros => None,
+        };
+        Ok((format, total))
+    }
+
+    /// The input's format, which is certain once a case has been read.
+    pub fn format(&self) -> &'static Format {
+        self.format
+    }
+
+    /// Reads the next case, and says whether there was one.
+    #[inline]
+    pub fn read(&mut self, case: &mut Case) -> Result<bool> {
+        case.number = self.done + 1;
+        if self.total != Some(self.done) {
+            let read = self.read_case(case);
+            if read.map_err(|error| Fault::place(error, self.input.name(), Some(case.number)))? {
+                (self.done, self.tentative) = (case.number, false);
+                return Ok(true);
+            }
+            self.total = Some(self.done);
+        }
+        let last = Some(self.done).filter(|&done| done > 0);
+        self.expect_end()
+            .map_err(|error| Fault::place(error, self.input.name(), last))?;
+        Ok(false)
+    }
+
+    #[inline]
+    fn read_case(&mut self, case: &mut Case) -> Result<bool> {
+        if self.format.header == Header::Absent {
+            case.rules = self.format.rules;
+            return self.read_to_end(&mut case.map).map(|()| true);
+        }
+        let header = NumberLine::read(&mut self.input, self.format.header.fields())?;
+        let header = header.ok_or_else(|| self.missing_case())?;
+        if self.format.cases == Cases::UntilZeros && header.numbers == [0; 3] {
+            return Ok(false);
+        }
+        let Shape { rows, cols, .. } =
+            Shape::new(self.format, header.numbers).map_err(|cause| header.fault(cause))?;
+        let map = &mut case.map;
+        map.restart(cols);
+        while map.rows() < rows {
+            let band = Band::ROWS.min(rows - map.rows());
+            if rows::push_clean(&mut self.input, self.format, band, map)? {
+                continue;
+            }
+            if self.push_unclean(&header, band, map)? < band {
+                let cause = format!(
+                    "the input ends after {} of this case's {rows} rows",
+                    map.rows()
+                );
+                return Err(Fault::at_line(self.input.line_number(), "", cause).into());
+            }
+        }
+        if let Some(&kind) = rows::singles(self.format)
+            .iter()
+            .find(|&&kind| map.count(kind) == 0)
+        {
+            let cause = format!(
+                "this case has no {}",
+                rows::describe(kind, &self.format.symbols)
+            );
+            return Err(header.fault(cause).into());
+        }
+        case.rules =
+            Shape::new(self.format, header.numbers).map_or(self.format.rules, |shape| shape.rules);
+        Ok(true)
+    }
+
+    /// Takes the slow path, first changing format if the next rows show it to be another.
+    #[cold]
+    fn push_unclean(&mut self, header: &NumberLine, band: usize, map: &mut Map) -> Result<usize> {
+        if self.tentative {
+            let current = self.format;
+            let size = |format: &Format| {
+                Shape::new(format, header.numbers).map(|shape| (shape.rows, shape.cols))
+            };
+            let reads_alike = |other: &Format| {
+                let agree = |kind| {
+                    other.symbols.of(kind) == current.symbols.of(kind) || map.count(kind) == 0
+                };
+                size(other) == size(current) && Symbols::KINDS.into_iter().all(agree)
+            };
+            let text = self.input.peek(rows::usual_bytes(band, map.cols()))?;
+            self.format = recognise::better(current, text, reads_alike).unwrap_or(current);
+        }
+        rows::push_any(&mut self.input, self.format, band, map)
+    }
+
+    fn read_to_end(&mut self, map: &mut Map) -> Result<()> {
+        map.restart(self.input.first_line()?.symbols().count());
+        let mut more = true;
+        loop {
+            if let Err(error) = Map::check_size(map.rows().max(1), map.cols()) {
+                return Err(Fault::at_line(self.input.line_number(), "", error.to_string()).into());
+            } else if !more {
+                return Ok(());
+            }
+            more = rows::push_clean(&mut self.input, self.format, Band::ROWS, map)?
+                || rows::push_any(&mut self.input, self.format, Band::ROWS, map)? == Band::ROWS;
+        }
+    }
+
+    #[cold]
+    fn missing_case(&self) -> Fault {
+        let cause = match self.total {
+            Some(total) => {
+                format!("the input ends here, but its first line promises {total} cases")
+            }
+            None => "the input ends here, without the closing line `0 0 0`".to_owned(),
+        };
+        Fault::at_line(self.input.line_number(), "", cause)
+    }
+
+    fn expect_end(&mut self) -> Result<()> {
+        let hint = match self.format.cases {
+            Cases::One => "is the header's number of rows too small?",
+            Cases::Counted => "is the number of cases, or of this case's rows, too small?",
+            Cases::UntilZeros => "`0 0 0` must be the last line",
+        };
+        let Some(line) = self.input.peek_line(MAX_ANY_LINE)? else {
+            return Ok(());
+        };
+        let column = line.symbols().next().map_or(0, |(column, _)| column);
+        Err(line
+            .fault(
+                column,
+                format!("text is left over after the last case; {hint}"),
+            )
+            .into())
+    }
+}

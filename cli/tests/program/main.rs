@@ -1,0 +1,46 @@
+//! End-to-end tests: the built program, run as a user runs it.
+
+mod solve;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// What a run of the program printed, and its exit status.
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// The program, started in the repository's root.
+pub fn headstart() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_headstart"));
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    command
+}
+
+/// Runs the program with this on its standard input.
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    let mut command = headstart();
+    command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    let output = std::thread::scope(|scope| {
+        // The program may rightly stop reading at the first fault.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    Ran {
+        status: output
+            .status
+            .code()
+            .expect("the program was killed by a signal"),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}

@@ -1,0 +1,277 @@
+//! A step map, stored as one bit a cell in tiles of 16 x 16.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Cell, Grid};
+
+/// A tile's side. Sixteen rows of sixteen bits fill one 256-bit vector register.
+pub(super) const SIDE: usize = 16;
+
+/// One bit for each cell of a tile: bit `col` of element `row`.
+pub(super) type Bits = [u16; SIDE];
+
+/// What a cell holds at minute 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Open ground: `.` in a plain map.
+    Floor,
+    /// Stops both people and the hazard: `#`.
+    Wall,
+    /// Already taken by the hazard: `F`.
+    Hazard,
+    /// Floor on which a person stands: `J`.
+    Person,
+    /// Floor that is marked as a way out: `E`.
+    Exit,
+}
+
+/// What a tile holds besides floor and walls. Most tiles hold nothing else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Marks {
+    pub top_left: Cell,
+    pub hazards: Bits,
+    pub exits: Bits,
+}
+
+/// A rectangle of walls, floor, hazards, people and exits.
+///
+/// Parse one from plain text (`#` wall, `.` floor, `F` hazard, `J` person, `E` exit; white
+/// space and case are ignored), or convert a [`Grid`] of [`Kind`].
+///
+/// ```
+/// use headstart_core::step::{Kind, Map};
+/// use headstart_core::{Cell, Grid};
+///
+/// let mut kinds = Grid::filled(2, 3, Kind::Floor);
+/// kinds[Cell::new(1, 2)] = Kind::Person;
+/// let map = Map::from_grid(&kinds)?;
+/// assert_eq!(map, "...\n..J".parse()?);
+/// assert_eq!(map.people(), [Cell::new(1, 2)]);
+/// assert_eq!(map.to_grid(), kinds);
+/// # Ok::<(), headstart_core::step::MapError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Map {
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+    /// The cells that are not walls, tile by tile in reading order.
+    pub(super) open: Vec<Bits>,
+    pub(super) marks: Vec<Marks>,
+    pub(super) people: Vec<Cell>,
+    pub(super) exits: usize,
+}
+
+impl Map {
+    /// The most cells that a map may have.
+    pub const MAX_CELLS: usize = 1 << 31;
+    /// The most rows, and the most columns, that a map may have.
+    pub const MAX_SIDE: usize = 1 << 24;
+
+    /// The map of these cells.
+    ///
+    /// # Errors
+    ///
+    /// If the grid is empty, or past [`Map::MAX_CELLS`] or [`Map::MAX_SIDE`].
+    pub fn from_grid(kinds: &Grid<Kind>) -> Result<Self, MapError> {
+        let (rows, cols) = (kinds.rows(), kinds.cols());
+        Self::check_size(rows, cols)?;
+        let mut map = Self::default();
+        map.restart(cols);
+        let mut text = Vec::new();
+        for band in kinds.values().chunks(SIDE * cols) {
+            text.clear();
+            text.extend(band.iter().map(|&kind| super::Symbols::PLAIN.of(kind)));
+            let band = super::Band::new(&text, band.len() / cols, b"");
+            let known = map.push_band(&band, &super::Symbols::PLAIN);
+            debug_assert!(known, "every kind has a plain symbol");
+        }
+        Ok(map)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_size(rows: usize, cols: usize) -> Result<(), MapError> {
+        if rows == 0 || cols == 0 {
+            Err(MapError::Empty)
+        } else if rows.max(cols) > Self::MAX_SIDE || rows.saturating_mul(cols) > Self::MAX_CELLS {
+            Err(MapError::TooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Where the people stand, in reading order.
+    pub fn people(&self) -> &[Cell] {
+        &self.people
+    }
+
+    /// What each cell holds.
+    pub fn to_grid(&self) -> Grid<Kind> {
+        let ground = |cell| [Kind::Wall, Kind::Floor][usize::from(self.is_open(cell))];
+        let mut kinds = Grid::from_fn(self.rows, self.cols, ground);
+        for marks in &self.marks {
+            for (bits, kind) in [(&marks.hazards, Kind::Hazard), (&marks.exits, Kind::Exit)] {
+                cells_of(bits, marks.top_left).for_each(|cell| kinds[cell] = kind);
+            }
+        }
+        for &person in &self.people {
+            kinds[person] = Kind::Person;
+        }
+        kinds
+    }
+
+    pub(super) fn tiles_across(&self) -> usize {
+        self.cols.div_ceil(SIDE)
+    }
+
+    /// Whether the cell is on the map and is not a wall.
+    #[inline]
+    pub(super) fn is_open(&self, Cell { row, col }: Cell) -> bool {
+        let tile = || &self.open[row / SIDE * self.tiles_across() + col / SIDE];
+        row < self.rows && col < self.cols && tile()[row % SIDE] >> (col % SIDE) & 1 == 1
+    }
+}
+
+/// How many bits are set.
+#[inline]
+pub(super) fn count(bits: &Bits) -> usize {
+    bits.iter().map(|row| row.count_ones()).sum::<u32>() as usize
+}
+
+/// The cells whose bits are set, in reading order.
+#[inline]
+pub(super) fn cells_of(bits: &Bits, top_left: Cell) -> impl Iterator<Item = Cell> + use<> {
+    // Four rows to a word, so that empty rows cost no branch each.
+    let word = |at: usize| {
+        (0..4).fold(0, |word, row| {
+            word | u64::from(bits[at + row]) << (16 * row)
+        })
+    };
+    let mut words = [word(0), word(4), word(8), word(12)];
+    std::iter::from_fn(move || {
+        let filled = (0..4).fold(0u32, |mask, at| mask | u32::from(words[at] != 0) << at);
+        let at = filled.trailing_zeros() as usize;
+        let word = words.get_mut(at)?;
+        let bit = at * 64 + word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(Cell::new(
+            top_left.row + bit / SIDE,
+            top_left.col + bit % SIDE,
+        ))
+    })
+}
+
+impl FromStr for Map {
+    type Err = MapError;
+
+    fn from_str(text: &str) -> Result<Self, MapError> {
+        let (mut kinds, mut rows, mut expected) = (Vec::new(), 0, 0);
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
+        for (line, row) in (1..).zip(text.lines()) {
+            let before = kinds.len();
+            for (column, symbol) in (1..).zip(row.chars()) {
+                if !symbol.is_whitespace() {
+                    let unknown = MapError::UnknownSymbol {
+                        line,
+                        column,
+                        symbol,
+                    };
+                    kinds.push(super::Symbols::PLAIN.kind(symbol).ok_or(unknown)?);
+                }
+            }
+            match kinds.len() - before {
+                0 => continue,
+                found if rows == 0 => expected = found,
+                found if found != expected => {
+                    return Err(MapError::Ragged {
+                        line,
+                        found,
+                        expected,
+                    });
+                }
+                _ => {}
+            }
+            rows += 1;
+        }
+        Self::from_grid(&Grid::from_values(rows, expected, kinds).ok_or(MapError::Empty)?)
+    }
+}
+
+/// Why a [`Map`] could not be made. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapError {
+    /// There are no cells.
+    Empty,
+    /// The size is past [`Map::MAX_CELLS`] or [`Map::MAX_SIDE`].
+    TooLarge,
+    /// A character is none of `#`, `.`, `F`, `J` and `E`.
+    #[non_exhaustive]
+    UnknownSymbol {
+        /// The line of the text.
+        line: usize,
+        /// The character's place in the line.
+        column: usize,
+        /// The character.
+        symbol: char,
+    },
+    /// A row's length differs from the first row's.
+    #[non_exhaustive]
+    Ragged {
+        /// The line of the text.
+        line: usize,
+        /// The cells in this row.
+        found: usize,
+        /// The cells in the first row.
+        expected: usize,
+    },
+}
+
+impl fmt::Display for MapError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => write!(out, "a map needs at least one row and one column"),
+            Self::TooLarge => {
+                let (cells, side) = (Map::MAX_CELLS, Map::MAX_SIDE);
+                write!(
+                    out,
+                    "a map may have at most {cells} cells, and {side} on a side"
+                )
+            }
+            Self::UnknownSymbol {
+                line,
+                column,
+                symbol,
+            } => {
+                write!(
+                    out,
+                    "line {line}, column {column}: {symbol:?} is none of # . F J E"
+                )
+            }
+            Self::Ragged {
+                line,
+                found,
+                expected,
+            } => {
+                write!(
+                    out,
+                    "line {line}: this row has {found} cells, and the first has {expected}"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for MapError {}

@@ -1,0 +1,39 @@
+//! Whole-minute maps: the contest problem "Fire!" and its family.
+//!
+//! Walls stop both the person and the hazard. Each minute the person moves to one of four
+//! neighbours, and the hazard spreads to all four. [`Rules`] holds the variations.
+//!
+//! - [`escape_time`] and [`Solver`] give the earliest escape, as fast as possible.
+//! - [`Study`] gives the reasons: routes, waits, and the arrival and deadline maps.
+//!
+//! ```
+//! use headstart_core::step::{Map, Rules, Study, Wait, escape_time};
+//!
+//! let map: Map = "#####
+//!                 #F..#
+//!                 #..J#
+//!                 #.#.#"
+//!     .parse()?;
+//! let (person, rules) = (map.people()[0], Rules::default());
+//! assert_eq!(escape_time(&map, person, &rules), Some(2));
+//! assert_eq!(Study::new(&map, &rules).longest_wait(person), Some(Wait::Minutes(2)));
+//! # Ok::<(), headstart_core::step::MapError>(())
+//! ```
+
+mod classify;
+mod deadline;
+mod fast;
+mod map;
+mod outcome;
+mod rules;
+mod solver;
+mod study;
+mod two_pass;
+
+#[doc(hidden)]
+pub use classify::{Band, Symbols};
+pub use map::{Kind, Map, MapError};
+pub use outcome::{Outcome, Route, Tightest, Wait};
+pub use rules::{Goal, Rules};
+pub use solver::{Solver, escape_time};
+pub use study::Study;

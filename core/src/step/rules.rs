@@ -1,0 +1,110 @@
+//! The few rules in which the contest problems differ.
+
+use std::num::NonZeroU32;
+
+/// Where a person is safe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The map's exits if it has any, and otherwise off the edge.
+    #[default]
+    ExitsOrEdge,
+    /// Off the edge of the map, which takes one more move from a border cell.
+    OffEdge,
+    /// Any border cell.
+    Border,
+    /// A cell of [`Kind::Exit`](super::Kind::Exit).
+    Exits,
+}
+
+/// The rules of a step map. The default is the original problem's.
+///
+/// ```
+/// use std::num::NonZeroU32;
+/// use headstart_core::step::{Map, Rules, escape_time};
+///
+/// let map: Map = "J...E.F".parse()?;
+/// let person = map.people()[0];
+/// assert_eq!(escape_time(&map, person, &Rules::default()), None);
+///
+/// let running = Rules::default().moves_per_minute(NonZeroU32::new(3).unwrap());
+/// assert_eq!(escape_time(&map, person, &running), Some(2));
+/// # Ok::<(), headstart_core::step::MapError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(super) goal: Goal,
+    pub(super) shelter: bool,
+    pub(super) tie: bool,
+    pub(super) moves_per_minute: NonZeroU32,
+    pub(super) minutes_per_spread: NonZeroU32,
+    pub(super) diagonal: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Rules {
+    /// The original problem's rules, for use in constants.
+    pub const fn new() -> Self {
+        Self {
+            goal: Goal::ExitsOrEdge,
+            shelter: false,
+            tie: false,
+            moves_per_minute: NonZeroU32::MIN,
+            minutes_per_spread: NonZeroU32::MIN,
+            diagonal: false,
+        }
+    }
+
+    /// Sets where a person is safe.
+    #[must_use]
+    pub const fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Sets whether the hazard is kept out of the goal's cells.
+    #[must_use]
+    pub const fn shelter(self, shelter: bool) -> Self {
+        Self { shelter, ..self }
+    }
+
+    /// Sets whether reaching a goal cell just as the hazard does counts as an escape.
+    /// Anywhere else a tie always loses.
+    #[must_use]
+    pub const fn tie(self, tie: bool) -> Self {
+        Self { tie, ..self }
+    }
+
+    /// Sets how many moves a person may make in a minute.
+    #[must_use]
+    pub const fn moves_per_minute(mut self, moves: NonZeroU32) -> Self {
+        self.moves_per_minute = moves;
+        self
+    }
+
+    /// Sets how many minutes pass between one spread of the hazard and the next.
+    #[must_use]
+    pub const fn minutes_per_spread(mut self, minutes: NonZeroU32) -> Self {
+        self.minutes_per_spread = minutes;
+        self
+    }
+
+    /// Sets whether the hazard also spreads to the four corner neighbours.
+    #[must_use]
+    pub const fn diagonal(self, diagonal: bool) -> Self {
+        Self { diagonal, ..self }
+    }
+
+    /// The same rules with [`Goal::ExitsOrEdge`] decided.
+    pub(super) fn on_map(self, has_exits: bool) -> Self {
+        match self.goal {
+            Goal::ExitsOrEdge if has_exits => self.goal(Goal::Exits),
+            Goal::ExitsOrEdge => self.goal(Goal::OffEdge),
+            _ => self,
+        }
+    }
+}

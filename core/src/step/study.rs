@@ -1,0 +1,167 @@
+//! The reasons behind an answer: routes, waits, and the arrival and deadline maps.
+
+use std::sync::OnceLock;
+
+use super::deadline::Deadlines;
+use super::two_pass::{NEVER, Scene, UNREACHED, Walk};
+use super::{Kind, Map, Outcome, Route, Rules, Tightest, Wait};
+use crate::{Cell, Grid};
+
+/// A map with the hazard's spread worked out, ready for questions about any person on it.
+///
+/// It uses the two-pass search. Where only the time is wanted, [`Solver`](super::Solver) is
+/// much faster. A start that is a wall, a hazard or off the map has no escape.
+///
+/// ```
+/// use headstart_core::Cell;
+/// use headstart_core::step::{Map, Outcome, Rules, Study, Wait};
+///
+/// let map: Map = "F..J.E".parse()?;
+/// let (study, person) = (Study::new(&map, &Rules::default()), map.people()[0]);
+///
+/// let Outcome::Escapes(route) = study.outcome(person) else { panic!("trapped") };
+/// assert_eq!(route.cells, [3, 4, 5].map(|col| Cell::new(0, col)));
+/// assert_eq!(route.tightest.unwrap().lead, 3.0);
+/// assert_eq!(study.longest_wait(person), Some(Wait::Minutes(2)));
+///
+/// assert_eq!(study.arrival().values(), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0]);
+/// assert_eq!(study.deadline().values(), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0]);
+/// assert_eq!(study.travel_time(person).values()[2..], [1.0, 0.0, 1.0, 2.0]);
+/// # Ok::<(), headstart_core::step::MapError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Study {
+    scene: Scene,
+    deadlines: OnceLock<Deadlines>,
+}
+
+impl Study {
+    /// Spreads the hazard over the map.
+    pub fn new(map: &Map, rules: &Rules) -> Self {
+        Self {
+            scene: Scene::new(map, rules),
+            deadlines: OnceLock::new(),
+        }
+    }
+
+    /// The minute in which a person who starts here is out, at the earliest.
+    pub fn escape_time(&self, start: Cell) -> Option<u64> {
+        let walk = self.safe_walk(start);
+        walk.end.map(|end| self.scene.minutes(walk.moves[end]))
+    }
+
+    /// A quickest safe route, the same on every run, or why there is none.
+    pub fn outcome(&self, start: Cell) -> Outcome {
+        let walk = self.safe_walk(start);
+        if let Some(end) = walk.end {
+            return Outcome::Escapes(self.route(&walk, end));
+        }
+        let reached = walk
+            .moves
+            .cells()
+            .filter(|&cell| walk.moves[cell] != UNREACHED);
+        let last_minute = match reached.map(|cell| self.scene.arrival(cell)).max() {
+            Some(NEVER) => None,
+            arrival => Some(self.last_minute_before(arrival.unwrap_or(1))),
+        };
+        match self.scene.walk(start, |_| NEVER).end {
+            Some(_) => Outcome::CutOff { last_minute },
+            None => Outcome::WalledIn { last_minute },
+        }
+    }
+
+    /// The longest that a person can stand here and still get out; `None` if they cannot
+    /// get out even by leaving at once.
+    pub fn longest_wait(&self, start: Cell) -> Option<Wait> {
+        match self.deadline_of(start)? {
+            NEVER => Some(Wait::Forever),
+            deadline => (deadline > 0).then(|| Wait::Minutes(self.last_minute_before(deadline))),
+        }
+    }
+
+    /// The minute at which the hazard takes each cell: infinite if never, NaN for a wall.
+    pub fn arrival(&self) -> Grid<f64> {
+        self.layer(|cell| self.in_minutes(self.scene.arrival(cell)))
+    }
+
+    /// The minute *before* which each cell must be left: infinite where there is no
+    /// deadline, minus infinity where there is no route at any time, NaN for a wall.
+    pub fn deadline(&self) -> Grid<f64> {
+        let minutes = |time| self.in_minutes(time);
+        self.layer(|cell| self.deadline_of(cell).map_or(f64::NEG_INFINITY, minutes))
+    }
+
+    /// The minute at which a person who starts here can safely be on each cell, up to the
+    /// moment of their escape: infinite if they cannot, NaN for a wall.
+    pub fn travel_time(&self, start: Cell) -> Grid<f64> {
+        let Walk { moves, end } = self.safe_walk(start);
+        let last = end.map_or(UNREACHED - 1, |end| moves[end]);
+        let time = |cell| {
+            if moves[cell] <= last {
+                moves[cell].into()
+            } else {
+                NEVER
+            }
+        };
+        self.layer(|cell| self.in_minutes(time(cell)))
+    }
+
+    fn safe_walk(&self, start: Cell) -> Walk {
+        self.scene.walk(start, |cell| self.scene.safe_until(cell))
+    }
+
+    fn deadline_of(&self, cell: Cell) -> Option<i128> {
+        let deadlines = self.deadlines.get_or_init(|| Deadlines::new(&self.scene));
+        deadlines.get(&self.scene, cell)
+    }
+
+    /// Follows the walk back from its end, one move earlier each time.
+    fn route(&self, walk: &Walk, end: Cell) -> Route {
+        let before = |&cell: &Cell| {
+            let time = walk.moves[cell].checked_sub(1)?;
+            self.scene
+                .sides(cell)
+                .find(|&side| walk.moves[side] == time)
+        };
+        let mut cells: Vec<Cell> = std::iter::successors(Some(end), before).collect();
+        cells.reverse();
+        let leads = cells.iter().enumerate().filter_map(|(moves, &cell)| {
+            let arrival = self.scene.arrival(cell);
+            (arrival != NEVER).then(|| (arrival - moves as i128, moves))
+        });
+        let tightest = leads.min().map(|(lead, moves)| Tightest {
+            cell: cells[moves],
+            moves,
+            lead: self.in_minutes(lead),
+        });
+        Route {
+            minutes: self.scene.minutes(walk.moves[end]),
+            cells,
+            tightest,
+        }
+    }
+
+    fn layer(&self, value: impl Fn(Cell) -> f64) -> Grid<f64> {
+        let kinds = &self.scene.kinds;
+        let value = |cell| {
+            if kinds[cell] == Kind::Wall {
+                f64::NAN
+            } else {
+                value(cell)
+            }
+        };
+        Grid::from_fn(kinds.rows(), kinds.cols(), value)
+    }
+
+    fn in_minutes(&self, time: i128) -> f64 {
+        match time {
+            NEVER => f64::INFINITY,
+            _ => time as f64 / f64::from(self.scene.rules.moves_per_minute.get()),
+        }
+    }
+
+    /// The last whole minute before a positive time. It fits: spreads x minutes < 2^63.
+    fn last_minute_before(&self, time: i128) -> u64 {
+        ((time - 1) / i128::from(self.scene.rules.moves_per_minute.get())) as u64
+    }
+}
