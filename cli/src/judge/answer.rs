@@ -1,6 +1,7 @@
 //! What each judge expects to see printed.
 
-use headstart_core::step::{Solver, Study, Wait};
+use headstart_core::Cell;
+use headstart_core::step::{Outcome, Solver, Study, Wait};
 
 use super::format::{Format, Prints};
 use super::reader::Case;
@@ -8,31 +9,58 @@ use super::reader::Case;
 /// What the judges print for a wait with no limit.
 const FOREVER: u64 = 1_000_000_000;
 
-/// Appends the case's answers, one line for each person.
+/// Appends the case's answers, one for each person.
 #[inline]
 pub fn write(format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>) {
     let (map, rules) = (&case.map, &case.rules);
     for &person in map.people() {
-        if format.prints == Prints::NumberedMinutes {
-            out.extend_from_slice(format!("Case {}: ", case.number).as_bytes());
-        }
         let number = match format.prints {
-            Prints::Minutes | Prints::NumberedMinutes => solver.escape_time(map, person, rules),
-            Prints::LongestWait => {
-                Study::new(map, rules)
-                    .longest_wait(person)
-                    .map(|wait| match wait {
-                        Wait::Minutes(minutes) => minutes,
-                        Wait::Forever => FOREVER,
-                    })
-            }
+            Prints::LongestWait => Study::new(map, rules).longest_wait(person).map(wait_number),
+            _ => solver.escape_time(map, person, rules),
         };
-        let mut digits = itoa::Buffer::new();
-        out.extend_from_slice(
-            number
-                .map_or(format.no_escape, |number| digits.format(number))
-                .as_bytes(),
-        );
-        out.push(b'\n');
+        if format.prints == Prints::Path
+            && number.is_some()
+            && let Outcome::Escapes(route) = Study::new(map, rules).outcome(person)
+        {
+            write_path(&letters(&route.cells), out);
+        } else {
+            write_number(format, case, number, out);
+        }
     }
+}
+
+/// Appends the line for a time or a wait, or for no escape.
+#[inline]
+pub fn write_number(format: &Format, case: &Case, number: Option<u64>, out: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    if format.prints == Prints::NumberedMinutes {
+        out.extend_from_slice(b"Case ");
+        out.extend_from_slice(digits.format(case.number).as_bytes());
+        out.extend_from_slice(b": ");
+    }
+    let word = number.map_or(format.no_escape, |number| digits.format(number));
+    out.extend_from_slice(word.as_bytes());
+    out.push(b'\n');
+}
+
+pub fn write_path(letters: &str, out: &mut Vec<u8>) {
+    out.extend_from_slice(format!("YES\n{}\n{letters}\n", letters.len()).as_bytes());
+}
+
+pub fn wait_number(wait: Wait) -> u64 {
+    match wait {
+        Wait::Minutes(minutes) => minutes,
+        Wait::Forever => FOREVER,
+    }
+}
+
+/// The moves from each cell to the next, as `U`, `D`, `L` and `R`.
+pub fn letters(cells: &[Cell]) -> String {
+    let letter = |[from, to]: &[Cell; 2]| match (to.row == from.row, to < from) {
+        (true, true) => 'L',
+        (true, false) => 'R',
+        (false, true) => 'U',
+        (false, false) => 'D',
+    };
+    cells.array_windows().map(letter).collect()
 }

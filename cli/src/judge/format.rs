@@ -35,6 +35,8 @@ pub enum Header {
     RowsColsPeriod,
     /// The map runs to the end of the input, and has any number of people and exits.
     Absent,
+    /// The map is an array of rows, with the person at its top left and the exit opposite.
+    Brackets,
 }
 
 /// What the judge expects for a person who escapes.
@@ -43,6 +45,8 @@ pub enum Prints {
     Minutes,
     NumberedMinutes,
     LongestWait,
+    /// `YES`, the number of moves, and the moves.
+    Path,
 }
 
 const UVA: Format = Format {
@@ -79,6 +83,16 @@ pub static FORMATS: &[Format] = &[
         ..UVA
     },
     Format {
+        name: "cses",
+        problem: "CSES 1194 Monsters",
+        cases: Cases::One,
+        symbols: Symbols::new(b".#MA "),
+        rules: Rules::new().goal(Goal::Border),
+        prints: Prints::Path,
+        no_escape: "NO",
+        ..UVA
+    },
+    Format {
         name: "slikar",
         problem: "COCI Slikar, Baekjoon 3055",
         cases: Cases::One,
@@ -86,6 +100,16 @@ pub static FORMATS: &[Format] = &[
         rules: Rules::new().goal(Goal::Exits).shelter(true),
         no_escape: "KAKTUS",
         ..UVA
+    },
+    Format {
+        name: "leetcode",
+        problem: "LeetCode 2258",
+        cases: Cases::One,
+        header: Header::Brackets,
+        symbols: Symbols::new(b"021  "),
+        rules: Rules::new().goal(Goal::Exits).tie(true),
+        prints: Prints::LongestWait,
+        no_escape: "-1",
     },
     Format {
         name: "mecho",

@@ -30,7 +30,7 @@ impl Header {
             Self::ColsRows => &["columns", "rows"],
             Self::SideMoves => &["side", "moves a minute"],
             Self::RowsColsPeriod => &["rows", "columns", "seconds between spreads"],
-            Self::Absent => &[],
+            Self::Absent | Self::Brackets => &[],
         }
     }
 }
@@ -50,7 +50,7 @@ impl Shape {
             Header::RowsColsPeriod => {
                 (first, second, format.rules.minutes_per_spread(rate(third)?))
             }
-            Header::RowsCols | Header::Absent => (first, second, format.rules),
+            Header::RowsCols | Header::Absent | Header::Brackets => (first, second, format.rules),
         };
         let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
         Map::check_size(rows, cols).map_err(|error| error.to_string())?;

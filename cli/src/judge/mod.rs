@@ -1,7 +1,9 @@
 //! The contest formats: reading them, and printing what their judges expect.
 
 pub mod answer;
+mod brackets;
 mod fault;
+pub mod flags;
 pub mod format;
 mod header;
 mod input;
@@ -10,6 +12,7 @@ mod reader;
 mod recognise;
 mod rows;
 
+pub use flags::Source;
 pub use format::Format;
 pub use input::Input;
 pub use reader::{Case, Reader};

@@ -7,7 +7,7 @@ use super::fault::Fault;
 use super::format::{Cases, Format, Header};
 use super::header::{NumberLine, Shape};
 use super::input::{Input, MAX_ANY_LINE};
-use super::{recognise, rows};
+use super::{brackets, recognise, rows};
 
 /// One map and its rules. Reading into the same one again reuses its memory.
 #[derive(Clone, Default)]
@@ -23,6 +23,8 @@ pub struct Reader {
     format: &'static Format,
     /// The format was recognised, and the first case may yet show it to be another.
     tentative: bool,
+    /// The rules of a map that has no header.
+    rules: Rules,
     /// How many cases there are, once that is known.
     total: Option<u64>,
     done: u64,
@@ -38,9 +40,15 @@ impl Reader {
             input,
             format,
             tentative,
+            rules: format.rules,
             total,
             done: 0,
         })
+    }
+
+    /// Sets the rules of a plain map.
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     fn begin(
@@ -82,8 +90,8 @@ impl Reader {
 
     #[inline]
     fn read_case(&mut self, case: &mut Case) -> Result<bool> {
-        if self.format.header == Header::Absent {
-            case.rules = self.format.rules;
+        if matches!(self.format.header, Header::Absent | Header::Brackets) {
+            case.rules = self.rules;
             return self.read_to_end(&mut case.map).map(|()| true);
         }
         let header = NumberLine::read(&mut self.input, self.format.header.fields())?;
@@ -112,10 +120,7 @@ impl Reader {
             .iter()
             .find(|&&kind| map.count(kind) == 0)
         {
-            let cause = format!(
-                "this case has no {}",
-                rows::describe(kind, &self.format.symbols)
-            );
+            let cause = recognise::lacking(kind, self.format, map, self.tentative);
             return Err(header.fault(cause).into());
         }
         case.rules =
@@ -143,7 +148,11 @@ impl Reader {
         rows::push_any(&mut self.input, self.format, band, map)
     }
 
+    #[cold]
     fn read_to_end(&mut self, map: &mut Map) -> Result<()> {
+        if self.format.header == Header::Brackets {
+            return brackets::read(&mut self.input, &self.format.symbols, map);
+        }
         map.restart(self.input.first_line()?.symbols().count());
         let mut more = true;
         loop {

@@ -1,37 +1,78 @@
 //! Tells a format from its text: the first line narrows it down, and the symbols decide.
+//!
+//! Formats that begin alike each need a person's or an exit's symbol that the others refuse,
+//! so no input with a case in it is valid in two (but for `lightoj`, which is never chosen).
+//! An input that points to two is therefore faulty, and its fault names both.
 
 use anyhow::Result;
+use headstart_core::step::{Kind, Map, Symbols};
 
 use super::fault::Line;
 use super::format::{Cases, FORMATS, Format, Header};
-use super::input::Input;
+use super::input::{Input, MAX_ANY_LINE};
+use super::{brackets, rows};
 
 /// How much text the symbols are counted in.
 const SAMPLE: usize = 1 << 14;
 
+/// What an input's first line holds.
+#[derive(PartialEq)]
+enum Opening {
+    Numbers(usize),
+    Array,
+}
+
+impl Opening {
+    fn of_line(line: Line) -> Self {
+        match line.symbols().next() {
+            Some((_, '0'..='9')) => Self::Numbers(line.words().len()),
+            _ if brackets::begins(line) => Self::Array,
+            _ => Self::Numbers(0),
+        }
+    }
+
+    fn of_format(format: &Format) -> Self {
+        match (format.cases, format.header) {
+            (_, Header::Brackets) => Self::Array,
+            (Cases::Counted, _) => Self::Numbers(1),
+            (_, header) => Self::Numbers(header.fields().len()),
+        }
+    }
+
+    /// The formats that open like this, the most likely last.
+    fn formats(self) -> impl DoubleEndedIterator<Item = &'static Format> {
+        let opens_alike = move |format: &&Format| Self::of_format(format) == self;
+        FORMATS.iter().filter(opens_alike).rev()
+    }
+}
+
 /// The format that the start of the input fits best.
 pub fn from_start(input: &mut Input) -> Result<&'static Format> {
     let line = input.first_line()?;
-    let numbers = count_numbers(line);
-    let fault = line.fault(
-        0,
-        "no format begins like this: expected a map, or up to 3 numbers",
-    );
-    let text = input.peek(SAMPLE)?;
-    let sample = &text[..text.len().min(SAMPLE)];
-    let candidates = FORMATS
-        .iter()
-        .filter(|format| first_line_numbers(format) == numbers);
-    let score = |format| {
+    let opening = Opening::of_line(line);
+    let cause = "no format begins like this: expected a map, an array, or up to 3 numbers";
+    let fault = line.fault(0, cause);
+    let sample = sample(input)?;
+    let score = |format: &&Format| {
         (
             known_symbols(format, sample),
             first_row_fits(format, sample),
         )
     };
-    Ok(candidates
-        .rev()
-        .max_by_key(|format| score(format))
-        .ok_or(fault)?)
+    Ok(opening.formats().max_by_key(score).ok_or(fault)?)
+}
+
+/// The start of the input, with the whole of the first row however long it is.
+fn sample(input: &mut Input) -> Result<&[u8]> {
+    let mut size = SAMPLE;
+    loop {
+        let text = input.peek(size)?;
+        let length = text.len().min(size);
+        if length < size || size > MAX_ANY_LINE || lines(&text[..length]).nth(3).is_some() {
+            return Ok(&input.ahead()[..length]);
+        }
+        size *= 4;
+    }
 }
 
 /// A format that `fits` and that knows more of this text's symbols than the current one. A
@@ -42,27 +83,31 @@ pub fn better(
     fits: impl Fn(&Format) -> bool,
 ) -> Option<&'static Format> {
     let known = known_symbols(current, text);
-    let candidates = FORMATS.iter().filter(|format| {
-        let alike = format.cases == current.cases
-            && format.header.fields().len() == current.header.fields().len();
-        alike && known_symbols(format, text) > known && fits(format)
-    });
-    candidates
-        .rev()
-        .max_by_key(|format| known_symbols(format, text))
+    let alike = Opening::of_format(current).formats();
+    let candidates = alike.filter(|format| known_symbols(format, text) > known && fits(format));
+    candidates.max_by_key(|format| known_symbols(format, text))
 }
 
-fn count_numbers(line: Line) -> usize {
-    match line.symbols().next() {
-        Some((_, '0'..='9')) => line.words().len(),
-        _ => 0,
-    }
-}
-
-fn first_line_numbers(format: &Format) -> usize {
-    match format.cases {
-        Cases::Counted => 1,
-        Cases::One | Cases::UntilZeros => format.header.fields().len(),
+/// The cause of a fault in a map that has no cell of this kind. If its format was only
+/// `guessed`, every other that the map could be in is named too.
+#[cold]
+pub fn lacking(kind: Kind, format: &Format, map: &Map, guessed: bool) -> String {
+    let name = |format: &Format| rows::describe(kind, &format.symbols);
+    let could_be = |other: &&Format| {
+        let agree = |of| other.symbols.of(of) == format.symbols.of(of) || map.count(of) == 0;
+        guessed && name(other) != name(format) && Symbols::KINDS.into_iter().all(agree)
+    };
+    let others = Opening::of_format(format).formats().rev().filter(could_be);
+    let others: String = others
+        .map(|other| format!(", nor {} for {}", name(other), other.name))
+        .collect();
+    match &*others {
+        "" => format!("this case has no {}", name(format)),
+        _ => format!(
+            "this case has no {} for {}{others}",
+            name(format),
+            format.name
+        ),
     }
 }
 
@@ -74,18 +119,23 @@ fn known_symbols(format: &Format, text: &[u8]) -> usize {
         .count()
 }
 
+/// The lines that are not blank.
+fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.split(|byte| b"\r\n".contains(byte));
+    let lines = lines.map(|text| Line { number: 0, text });
+    lines.filter(|line| line.symbols().next().is_some())
+}
+
 /// Whether the first row is as long as the header says, which tells width-first headers
 /// from height-first ones.
 fn first_row_fits(format: &Format, sample: &[u8]) -> bool {
-    let lines = sample
-        .split(|byte| b"\r\n".contains(byte))
-        .map(|text| Line { number: 0, text });
-    let mut lines = lines.filter(|line| line.symbols().next().is_some());
+    let field = match format.header {
+        Header::ColsRows | Header::SideMoves => 0,
+        Header::RowsCols | Header::RowsColsPeriod => 1,
+        Header::Absent | Header::Brackets => return true,
+    };
+    let mut lines = lines(sample);
     let header = lines.nth(usize::from(format.cases == Cases::Counted));
-    let field = usize::from(!matches!(
-        format.header,
-        Header::ColsRows | Header::SideMoves
-    ));
     let cols = header.and_then(|line| line.words().get(field)?.1.parse::<usize>().ok());
     lines
         .next()

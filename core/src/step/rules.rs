@@ -32,13 +32,20 @@ pub enum Goal {
 /// # Ok::<(), headstart_core::step::MapError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Rules {
-    pub(super) goal: Goal,
-    pub(super) shelter: bool,
-    pub(super) tie: bool,
-    pub(super) moves_per_minute: NonZeroU32,
-    pub(super) minutes_per_spread: NonZeroU32,
-    pub(super) diagonal: bool,
+    /// Where a person is safe.
+    pub goal: Goal,
+    /// Whether the hazard is kept out of the goal's cells.
+    pub shelter: bool,
+    /// Whether reaching a goal cell just as the hazard does counts as an escape.
+    pub tie: bool,
+    /// How many moves a person may make in a minute.
+    pub moves_per_minute: NonZeroU32,
+    /// How many minutes pass between one spread of the hazard and the next.
+    pub minutes_per_spread: NonZeroU32,
+    /// Whether the hazard also spreads to the four corner neighbours.
+    pub diagonal: bool,
 }
 
 impl Default for Rules {

@@ -1,0 +1,150 @@
+//! A map written as an array of rows, `[[0,2],[1,0]]`, as LeetCode has it.
+//!
+//! It is not read as JSON, because people paste it from the site (`grid = [[...]]`) and from
+//! their own code (braces, a trailing comma, a semicolon), and a fault needs its column.
+
+use anyhow::Result;
+use headstart_core::step::{Band, Kind, Map, Symbols};
+
+use super::fault::{Fault, Line};
+use super::input::{Input, MAX_ANY_LINE};
+
+/// What may come before the array, in lower case and without blanks.
+const LABELS: [&str; 4] = ["", "grid=", "input:", "input:grid="];
+const CELL: &str = "a cell: 0 (grass), 1 (fire) or 2 (wall)";
+
+/// Whether an input that starts with this line is an array.
+pub fn begins(line: Line) -> bool {
+    let start = line.symbols().take(LABELS[3].len());
+    start
+        .map(|(_, symbol)| symbol)
+        .any(|symbol| "[{=:".contains(symbol))
+}
+
+/// Reads the rest of the input as one map.
+pub fn read(input: &mut Input, symbols: &Symbols, map: &mut Map) -> Result<()> {
+    let mut array = Array::default();
+    let mut end = Fault::at_line(1, "", "the input is empty");
+    while let Some(line) = input.peek_line(MAX_ANY_LINE)? {
+        for (column, symbol) in line.symbols() {
+            let taken = array.take(symbol, symbols);
+            taken.map_err(|cause| line.fault(column, cause))?;
+        }
+        if array.place != Place::End {
+            let cause = format!("the input ends here; expected {}", array.place.expects());
+            end = line.fault(line.end(), cause);
+        }
+        let length = line.text.len();
+        input.skip_line(length)?;
+    }
+    if array.place != Place::End {
+        return Err(end.into());
+    }
+    map.restart(array.cols);
+    for band in array.cells.chunks(Band::ROWS * array.cols) {
+        let band = Band::new(band, band.len() / array.cols, b"");
+        let pushed = map.push_band(&band, &Symbols::PLAIN);
+        debug_assert!(pushed, "only plain symbols are stored");
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Place {
+    #[default]
+    Label,
+    BeforeRow,
+    BeforeCell,
+    AfterCell,
+    AfterRow,
+    End,
+}
+
+impl Place {
+    fn expects(self) -> &'static str {
+        match self {
+            Self::Label => "`[[` or `grid = [[`",
+            Self::BeforeRow => "`[` to begin a row",
+            Self::BeforeCell => CELL,
+            Self::AfterCell => "`,` or `]` after a cell, which is one digit",
+            Self::AfterRow => "`,` or `]` after a row",
+            Self::End => "nothing more: text is left over after the grid",
+        }
+    }
+}
+
+#[derive(Default)]
+struct Array {
+    place: Place,
+    label: String,
+    /// In plain symbols.
+    cells: Vec<u8>,
+    rows: usize,
+    cols: usize,
+}
+
+impl Array {
+    fn take(&mut self, symbol: char, symbols: &Symbols) -> Result<(), String> {
+        use Place::{AfterCell, AfterRow, BeforeCell, BeforeRow, End, Label};
+        let expected = self.place.expects();
+        let unexpected = || format!("found {symbol:?}, but expected {expected}");
+        self.place = match (self.place, symbol) {
+            (Label, '[' | '{') if LABELS.contains(&&*self.label) => BeforeRow,
+            (Label, _) => {
+                self.label.push(symbol.to_ascii_lowercase());
+                let fits = LABELS.iter().any(|label| label.starts_with(&self.label));
+                fits.then_some(Label).ok_or_else(unexpected)?
+            }
+            (BeforeRow, '[' | '{') | (AfterCell, ',') => BeforeCell,
+            (BeforeCell | AfterCell, ']' | '}') => self.end_row().map(|()| AfterRow)?,
+            (BeforeCell, _) => {
+                let kind = symbols.kind(symbol).ok_or_else(unexpected)?;
+                self.push(kind).map(|()| AfterCell)?
+            }
+            (AfterRow, ',') => BeforeRow,
+            (BeforeRow | AfterRow, ']' | '}') => self.end_grid().map(|()| End)?,
+            (End, ';') => End,
+            _ => return Err(unexpected()),
+        };
+        Ok(())
+    }
+
+    fn push(&mut self, kind: Kind) -> Result<(), String> {
+        if self.cells.is_empty() && kind != Kind::Floor {
+            return Err("the top left cell is the start, and must be 0".to_owned());
+        } else if self.rows > 0 && self.in_row() == self.cols {
+            return Err(format!(
+                "this row is longer than the first, which has {}",
+                self.cols
+            ));
+        }
+        self.cells.push(Symbols::PLAIN.of(kind));
+        Map::check_size(1, self.in_row()).map_err(|error| error.to_string())
+    }
+
+    fn in_row(&self) -> usize {
+        self.cells.len() - self.rows * self.cols
+    }
+
+    fn end_row(&mut self) -> Result<(), String> {
+        let (found, first) = (self.in_row(), self.cols);
+        if self.rows > 0 && found != first {
+            return Err(format!(
+                "this row is shorter than the first: {found} against {first}"
+            ));
+        }
+        (self.rows, self.cols) = (self.rows + 1, found);
+        Map::check_size(self.rows, self.cols).map_err(|error| error.to_string())
+    }
+
+    fn end_grid(&mut self) -> Result<(), String> {
+        let [start, .., exit] = &mut self.cells[..] else {
+            return Err("the grid needs two cells at least: a start and a safehouse".to_owned());
+        };
+        if *exit != Symbols::PLAIN.of(Kind::Floor) {
+            return Err("the bottom right cell is the safehouse, and must be 0".to_owned());
+        }
+        [*start, *exit] = [Kind::Person, Kind::Exit].map(|kind| Symbols::PLAIN.of(kind));
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! The flags that say what to read and by which rules, shared by the commands.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use headstart_core::step::{Goal, Rules};
+
+use super::format::{Format, Header};
+use super::{Input, Reader};
+
+// These three have plain comments, as clap would print doc comments as a command's help.
+
+// An input, its format and its rules.
+#[derive(clap::Args)]
+pub struct Source {
+    /// The input, or - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+// How to read an input.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The input's format [default: recognised from the input]
+    #[arg(long, value_parser = Format::flag(), ignore_case = true)]
+    format: Option<&'static Format>,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+const HEADING: &str = "Rules of a plain map";
+
+// The rules of a plain map.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct RuleFlags {
+    /// Where a person is safe [default: exits if the map has any, or else edge]
+    #[arg(long, help_heading = HEADING)]
+    goal: Option<GoalFlag>,
+
+    /// The hazard can neither enter nor cross the goal's cells
+    #[arg(long, help_heading = HEADING)]
+    shelter: bool,
+
+    /// Reaching a goal cell just as the hazard does counts as an escape
+    #[arg(long, help_heading = HEADING)]
+    tie: bool,
+
+    /// How many moves a person may make in a minute [default: 1]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    moves_per_minute: Option<NonZeroU32>,
+
+    /// How many minutes the hazard takes to spread by one cell [default: 1]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    minutes_per_spread: Option<NonZeroU32>,
+
+    /// The hazard also spreads to the four corner neighbours
+    #[arg(long, help_heading = HEADING)]
+    diagonal: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum GoalFlag {
+    /// Off the edge, one move past a border cell
+    Edge,
+    /// Any border cell
+    Border,
+    /// A cell marked E
+    Exits,
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Reader> {
+        self.reading.open(&self.file)
+    }
+}
+
+impl Reading {
+    /// Starts reading a file, or standard input for `-`.
+    pub fn open(&self, file: &Path) -> Result<Reader> {
+        let reader = Reader::new(Input::open(file)?, self.format)?;
+        let rules = self.rules.of(reader.format())?;
+        Ok(reader.with_rules(rules))
+    }
+}
+
+impl RuleFlags {
+    /// A format's rules under these flags, which only a plain map takes.
+    pub fn of(&self, format: &Format) -> Result<Rules> {
+        if format.header != Header::Absent {
+            ensure!(
+                *self == Self::default(),
+                "the rule flags are for plain maps; {} has its judge's rules",
+                format.name
+            );
+            return Ok(format.rules);
+        }
+        let goal = self.goal.map_or(Goal::ExitsOrEdge, |goal| match goal {
+            GoalFlag::Edge => Goal::OffEdge,
+            GoalFlag::Border => Goal::Border,
+            GoalFlag::Exits => Goal::Exits,
+        });
+        Ok(Rules::new()
+            .goal(goal)
+            .shelter(self.shelter)
+            .tie(self.tie)
+            .moves_per_minute(self.moves_per_minute.unwrap_or(NonZeroU32::MIN))
+            .minutes_per_spread(self.minutes_per_spread.unwrap_or(NonZeroU32::MIN))
+            .diagonal(self.diagonal))
+    }
+}
