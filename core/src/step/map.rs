@@ -144,22 +144,27 @@ impl Map {
     }
 }
 
+/// Four rows to a word, so that there are fewer to count or to skip.
+#[inline(always)]
+fn words(bits: &Bits) -> [u64; 4] {
+    let word = |at: usize| {
+        (0..4).fold(0, |word, row| {
+            word | u64::from(bits[at + row]) << (SIDE * row)
+        })
+    };
+    [word(0), word(4), word(8), word(12)]
+}
+
 /// How many bits are set.
-#[inline]
+#[inline(always)]
 pub(super) fn count(bits: &Bits) -> usize {
-    bits.iter().map(|row| row.count_ones()).sum::<u32>() as usize
+    words(bits).map(u64::count_ones).iter().sum::<u32>() as usize
 }
 
 /// The cells whose bits are set, in reading order.
-#[inline]
+#[inline(always)]
 pub(super) fn cells_of(bits: &Bits, top_left: Cell) -> impl Iterator<Item = Cell> + use<> {
-    // Four rows to a word, so that empty rows cost no branch each.
-    let word = |at: usize| {
-        (0..4).fold(0, |word, row| {
-            word | u64::from(bits[at + row]) << (16 * row)
-        })
-    };
-    let mut words = [word(0), word(4), word(8), word(12)];
+    let mut words = words(bits);
     std::iter::from_fn(move || {
         let filled = (0..4).fold(0u32, |mask, at| mask | u32::from(words[at] != 0) << at);
         let at = filled.trailing_zeros() as usize;

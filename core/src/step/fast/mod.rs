@@ -1,19 +1,142 @@
 //! The fast search, for the original rules.
+//!
+//! The two-pass search spreads the hazard over the whole map before the person moves. But
+//! when both move alike, a hazard that follows the person through a cell can never get
+//! ahead of them. So the two can race for one shared set of *unclaimed* cells: whoever
+//! reaches a cell first keeps it, the hazard wins ties, and the person is out once they
+//! claim a border cell. Each cell is then handled once, and the race stops at the answer.
+//!
+//! That is one shortest-path search from many sources, which may be run in any way that
+//! settles cells correctly, and changed midway: all that a way needs to go on is the
+//! [`field`] of unclaimed cells and the timed *seeds* along its edge. Each has its file:
+//!
+//! | Way | Suits | Because |
+//! |---|---|---|
+//! | [`register`] | maps of up to 16 x 16 | the whole map is one vector |
+//! | [`window`] | many hazards | the nearest ones usually decide |
+//! | [`sweep`] | a map that is full of hazards | listing them would take too much memory |
+//! | [`flood`] | room to move | A* takes whole tiles of cells at a time |
+//! | [`queue`] | mazes | a narrow front would leave a tile almost idle |
+//! | [`lanes`] | long corridors | nothing happens until the corridor ends |
 
-use fearless_simd::Level;
+mod compass;
+mod field;
+mod flood;
+mod lanes;
+mod queue;
+mod register;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod window;
 
-use super::{Goal, Map, Rules, Study};
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::Map;
+use super::map::SIDE;
 use crate::Cell;
+use field::Field;
+use flood::Flood;
+use queue::Queue;
+use window::Window;
 
-pub(super) struct Search;
+/// When one way gives over to another. These change the speed and never the answer, and
+/// the tests vary them so that small maps take every path.
+#[derive(Clone, Copy, Debug)]
+struct Tuning {
+    /// How many hazards the first window should hold.
+    window_hazards: usize,
+    /// The fewest cells there may be for each seed; with fewer, the map is swept.
+    cells_per_seed: usize,
+    /// The share of open cells, in 16ths, that must begin a 2 x 2 square for a flood to start.
+    roomy: u32,
+    /// The tile visits that a flood makes before it is first reviewed.
+    first_review: usize,
+    /// The cells that a flood must claim for each tile visit, if it is to go on.
+    cells_per_visit: usize,
+    /// The cells that the queue takes before it first looks for lanes.
+    first_look: usize,
+}
+
+impl Tuning {
+    const MEASURED: Self = Self {
+        window_hazards: 24,
+        cells_per_seed: 64,
+        roomy: 4,
+        first_review: 200,
+        cells_per_visit: 4,
+        first_look: 32,
+    };
+}
+
+/// What a way of searching found.
+enum Verdict {
+    /// The fewest moves in which the person is on the border, if they can get there.
+    Decided(Option<u32>),
+    /// Another way should go on from the field's seeds.
+    Undecided,
+}
+
+/// The memory of every way, kept from one map to the next.
+pub(super) struct Search {
+    level: Level,
+    tuning: Tuning,
+    field: Field,
+    flood: Flood,
+    queue: Queue,
+}
 
 impl Search {
-    pub fn new(_: Level) -> Self {
-        Self
+    pub fn new(level: Level) -> Self {
+        let (field, flood, queue) = Default::default();
+        Self {
+            level,
+            tuning: Tuning::MEASURED,
+            field,
+            flood,
+            queue,
+        }
     }
 
+    /// The fewest moves in which the person is safely on a border cell.
+    #[inline]
     pub fn moves_to_border(&mut self, map: &Map, start: Cell) -> Option<u32> {
-        let minutes = Study::new(map, &Rules::new().goal(Goal::Border)).escape_time(start);
-        minutes.map(|minutes| minutes as u32)
+        if !map.is_open(start) {
+            None
+        } else if map.rows <= SIDE && map.cols <= SIDE {
+            dispatch!(self.level, simd => register::race(simd, map, start))
+        } else {
+            let hazards = self.tuning.window_hazards;
+            window::widening(map, start, hazards, |window| self.race(window))
+        }
+    }
+
+    fn race(&mut self, window: &Window) -> Option<u32> {
+        dispatch!(self.level, simd => self.race_with(simd, window))
+    }
+
+    #[inline(always)]
+    fn race_with<S: Simd>(&mut self, simd: S, window: &Window) -> Option<u32> {
+        let Self {
+            tuning,
+            field,
+            flood,
+            queue,
+            ..
+        } = self;
+        field.load(window);
+        let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
+        if window.count_hazards() <= most_seeds {
+            field.sow(window);
+        } else if let Verdict::Decided(moves) = sweep::race(simd, field, window, most_seeds) {
+            return moves;
+        }
+        if flood::has_room(simd, field, tuning)
+            && let Verdict::Decided(moves) = flood.race(simd, field, tuning)
+        {
+            return moves;
+        }
+        queue.race(simd, field, tuning)
     }
 }

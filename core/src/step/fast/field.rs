@@ -1,0 +1,113 @@
+//! The state of a race, in the form in which one way of searching hands it to the next.
+
+use fearless_simd::Simd;
+
+use super::tile::{self, Tile};
+use super::window::Window;
+use crate::Cell;
+use crate::step::map::{Bits, SIDE, cells_of};
+
+/// Who claims a cell. The hazard comes first, because it wins ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Side {
+    Hazard,
+    Person,
+}
+
+/// A side reaches this cell at this time, and claims it unless it is claimed by then.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seed {
+    pub time: u32,
+    pub side: Side,
+    pub row: u32,
+    pub col: u32,
+}
+
+impl Seed {
+    #[inline(always)]
+    pub fn new(time: u32, side: Side, cell: Cell) -> Self {
+        Self {
+            time,
+            side,
+            row: cell.row as u32,
+            col: cell.col as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self) -> Cell {
+        Cell::new(self.row as usize, self.col as usize)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Field {
+    pub rows: usize,
+    pub cols: usize,
+    /// The tiles from one row of them to the next.
+    pub stride: usize,
+    /// The open cells that neither side has claimed. A ring of empty tiles surrounds the
+    /// map's own, so that every one of those has four neighbours.
+    pub unclaimed: Vec<Bits>,
+    pub seeds: Vec<Seed>,
+}
+
+impl Field {
+    /// Starts over with every open cell unclaimed, and no seeds.
+    #[inline(always)]
+    pub fn load(&mut self, window: &Window) {
+        (self.rows, self.cols) = (window.rows, window.cols);
+        // The last tile of one row is also the one before the first of the next.
+        self.stride = self.cols.div_ceil(SIDE) + 1;
+        self.seeds.clear();
+        self.unclaimed.clear();
+        self.unclaimed.resize(self.stride, [0; SIDE]);
+        for band in window.bands() {
+            self.unclaimed.extend_from_slice(band);
+            self.unclaimed.push([0; SIDE]);
+        }
+        self.unclaimed
+            .resize(self.unclaimed.len() + self.stride, [0; SIDE]);
+    }
+
+    /// Adds the hazards and the person as seeds at time 0.
+    #[inline(always)]
+    pub fn sow(&mut self, window: &Window) {
+        for (top_left, hazards) in window.hazards() {
+            let seeds = cells_of(hazards, top_left).map(|cell| Seed::new(0, Side::Hazard, cell));
+            self.seeds.extend(seeds);
+        }
+        self.seeds.push(Seed::new(0, Side::Person, window.start));
+    }
+
+    /// The tile that holds a cell.
+    #[inline(always)]
+    pub fn tile_of(&self, cell: Cell) -> usize {
+        (cell.row / SIDE + 1) * self.stride + cell.col / SIDE
+    }
+
+    #[inline(always)]
+    pub fn top_left(&self, tile: usize) -> Cell {
+        let (tile, stride) = (tile as u32, self.stride as u32);
+        Cell::new(
+            (tile / stride - 1) as usize * SIDE,
+            (tile % stride) as usize * SIDE,
+        )
+    }
+
+    /// The tile next to this one each way.
+    #[inline(always)]
+    pub fn around(&self, tile: usize) -> [usize; 4] {
+        [tile - self.stride, tile - 1, tile + 1, tile + self.stride]
+    }
+
+    /// The cells of a tile that lie on the map's border.
+    #[inline(always)]
+    pub fn border<S: Simd>(&self, simd: S, top_left: Cell) -> Tile<S> {
+        let ends = |first: usize, side: usize| {
+            u16::from(first == 0) | (1u32 << (side - 1 - first).min(SIDE)) as u16
+        };
+        let rows = tile::crossing(simd, ends(top_left.row, self.rows), u16::MAX);
+        rows | ends(top_left.col, self.cols)
+    }
+}

@@ -1,0 +1,190 @@
+//! Every way of searching, on every vector back end, against the two-pass search.
+
+use fearless_simd::{Level, Simd};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRng};
+
+use super::{Search, Tuning};
+use crate::step::{Band, Goal, Kind, Map, Rules, Study, Symbols};
+use crate::{Cell, Grid};
+
+fn back_ends() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(best.as_sse2().map(Simd::level));
+        levels.extend(best.as_sse4_2().map(Simd::level));
+        levels.extend(best.as_avx2().map(Simd::level));
+    }
+    levels
+}
+
+/// Extremes as well as the measured values, so that each way and each hand-over is taken.
+fn tuning(rng: &mut TestRng) -> Tuning {
+    let mut pick = |values: &[usize]| values[rng.random_range(0..values.len())];
+    Tuning {
+        window_hazards: pick(&[0, 1, 24, 1 << 20]),
+        cells_per_seed: pick(&[1, 1, 64, 400, 1 << 20]),
+        roomy: pick(&[0, 0, 4, 17]) as u32,
+        first_review: pick(&[0, 5, 200]),
+        cells_per_visit: pick(&[0, 0, 4, 20, 1000]),
+        first_look: pick(&[1, 32]),
+    }
+}
+
+fn any_cell(rng: &mut TestRng, kinds: &Grid<Kind>) -> Cell {
+    Cell::new(
+        rng.random_range(0..kinds.rows()),
+        rng.random_range(0..kinds.cols()),
+    )
+}
+
+fn rubble(rng: &mut TestRng, rows: usize, cols: usize) -> Grid<Kind> {
+    let walls = [0.0, 0.03, 0.15, 0.3, 0.38][rng.random_range(0..5)];
+    Grid::from_fn(rows, cols, |_| {
+        if rng.random_bool(walls) {
+            Kind::Wall
+        } else {
+            Kind::Floor
+        }
+    })
+}
+
+/// A chain of straight corridors of several widths, which may cross, touch and loop.
+fn corridors(rng: &mut TestRng, rows: usize, cols: usize) -> Grid<Kind> {
+    let mut kinds = Grid::filled(rows, cols, Kind::Wall);
+    let mut from = any_cell(rng, &kinds);
+    for leg in 0..rng.random_range(1..9) {
+        let (mut to, width) = (
+            any_cell(rng, &kinds),
+            [1, 1, 2, 3, 5][rng.random_range(0..5)],
+        );
+        (to.row, to.col) = if leg % 2 == 0 {
+            (from.row, to.col)
+        } else {
+            (to.row, from.col)
+        };
+        for row in from.row.min(to.row)..rows.min(from.row.max(to.row) + width) {
+            for col in from.col.min(to.col)..cols.min(from.col.max(to.col) + width) {
+                kinds[Cell::new(row, col)] = Kind::Floor;
+            }
+        }
+        from = to;
+    }
+    kinds
+}
+
+/// Sides fall on and around the tiles' boundaries, and most maps have few ways out.
+fn random_map(rng: &mut TestRng) -> Grid<Kind> {
+    let longest = [6, 18, 50, 130, 130][rng.random_range(0..5)];
+    let (rows, cols) = (rng.random_range(1..longest), rng.random_range(1..longest));
+    let mut kinds = if rng.random_bool(0.6) {
+        rubble(rng, rows, cols)
+    } else {
+        corridors(rng, rows, cols)
+    };
+    let sealed = [0.0, 0.9, 0.99][rng.random_range(0..3)];
+    for cell in kinds.cells() {
+        let on_border = cell.row % (rows - 1).max(1) == 0 || cell.col % (cols - 1).max(1) == 0;
+        if on_border && rng.random_bool(sealed) {
+            kinds[cell] = Kind::Wall;
+        }
+    }
+    let floor: Vec<Cell> = kinds
+        .cells()
+        .filter(|&cell| kinds[cell] == Kind::Floor)
+        .collect();
+    let hazards = [0, 1, 1, 2, 4, 30, floor.len() / 20][rng.random_range(0..7)];
+    for kind in std::iter::repeat_n(Kind::Hazard, hazards).chain([Kind::Person; 3]) {
+        if !floor.is_empty() {
+            kinds[floor[rng.random_range(0..floor.len())]] = kind;
+        }
+    }
+    kinds
+}
+
+fn seeded() -> impl Strategy<Value = TestRng> {
+    Just(()).prop_perturb(|(), rng| rng)
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(11624);
+    // PROPTEST_CASES and PROPTEST_RNG_SEED override these, for a longer soak.
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn text_of(kinds: &Grid<Kind>, line_end: &str) -> String {
+    let symbols = kinds.map(|&kind| char::from(Symbols::PLAIN.of(kind)));
+    symbols
+        .values()
+        .chunks(kinds.cols())
+        .map(|row| String::from_iter(row) + line_end)
+        .collect()
+}
+
+fn classify(
+    level: Level,
+    text: &[u8],
+    (rows, cols): (usize, usize),
+    line_end: &str,
+) -> Option<Map> {
+    let mut map = Map::default();
+    map.restart(cols);
+    for top in (0..rows).step_by(Band::ROWS) {
+        let text = &text[top * (cols + line_end.len())..];
+        let band = Band::new(text, Band::ROWS.min(rows - top), line_end.as_bytes());
+        map.push_band_with(level, &band, &Symbols::PLAIN)
+            .then_some(())?;
+    }
+    Some(map)
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn every_way_agrees_with_the_two_pass_search(mut rng in seeded()) {
+        // One search serves many maps, as stale memory would show only then.
+        let mut searches: Vec<Search> = back_ends().into_iter().map(Search::new).collect();
+        for _ in 0..6 {
+            let kinds = random_map(&mut rng);
+            let map = Map::from_grid(&kinds).unwrap();
+            let study = Study::new(&map, &Rules::new().goal(Goal::Border));
+            for &start in map.people().iter().chain(&[any_cell(&mut rng, &kinds)]) {
+                let expected = study.escape_time(start);
+                for search in &mut searches {
+                    search.tuning = tuning(&mut rng);
+                    let found = search.moves_to_border(&map, start).map(u64::from);
+                    prop_assert_eq!(found, expected, "{:?} {:?}\n{}", start, search.tuning, text_of(&kinds, "\n"));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn vector_code_reads_clean_text_and_notices_any_other(mut rng in seeded()) {
+        let mut kinds = random_map(&mut rng);
+        let (exit, size) = (any_cell(&mut rng, &kinds), (kinds.rows(), kinds.cols()));
+        kinds[exit] = Kind::Exit;
+        let line_end = ["\n", "\r\n", ""][rng.random_range(0..3)];
+        let clean = text_of(&kinds, line_end).into_bytes();
+        let mut damaged = clean.clone();
+        damaged[rng.random_range(0..clean.len())] = b"\0 f/\xae"[rng.random_range(0..5)];
+        let people: Vec<Cell> = kinds.cells().filter(|&cell| kinds[cell] == Kind::Person).collect();
+        for level in back_ends() {
+            let map = classify(level, &clean, size, line_end).unwrap();
+            prop_assert_eq!(&map.to_grid(), &kinds);
+            prop_assert_eq!(map.people(), &people);
+            for kind in Symbols::KINDS {
+                prop_assert_eq!(map.count(kind), kinds.values().iter().filter(|&&cell| cell == kind).count());
+            }
+            prop_assert_eq!(classify(level, &damaged, size, line_end), None);
+        }
+    }
+}

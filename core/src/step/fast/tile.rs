@@ -1,0 +1,68 @@
+//! A tile's 16 x 16 bits in a vector: one lane a row, one bit a column.
+//!
+//! A shift inside the lanes moves every cell east or west, and a shift of the lanes moves
+//! every cell north or south, so a few instructions take 256 cells one step.
+
+use fearless_simd::{prelude::*, u16x16};
+
+use crate::Cell;
+use crate::step::map::{Bits, SIDE};
+
+pub(super) type Tile<S> = u16x16<S>;
+
+/// The four ways to move, in the order of every array that has an element for each.
+pub(super) const WAYS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, bits: &Bits) -> Tile<S> {
+    Tile::load_array_ref(simd, bits)
+}
+
+#[inline(always)]
+pub(super) fn empty<S: Simd>(simd: S) -> Tile<S> {
+    Tile::splat(simd, 0)
+}
+
+#[inline(always)]
+pub(super) fn is_empty<S: Simd>(tile: Tile<S>) -> bool {
+    tile.simd_eq(0).all_true()
+}
+
+/// The cells of these columns in every row for which `rows` has a bit.
+#[inline(always)]
+pub(super) fn crossing<S: Simd>(simd: S, rows: u16, cols: u16) -> Tile<S> {
+    let row_bits = Tile::from_fn(simd, |row| 1 << row);
+    (row_bits & rows)
+        .simd_eq(0)
+        .select(empty(simd), Tile::splat(simd, cols))
+}
+
+/// A map's cell, in the tile that holds it.
+#[inline(always)]
+pub(super) fn only<S: Simd>(simd: S, cell: Cell) -> Tile<S> {
+    crossing(simd, 1 << (cell.row % SIDE), 1 << (cell.col % SIDE))
+}
+
+/// Each of four sets moved one cell its own way, as far as it stays in the tile.
+#[inline(always)]
+pub(super) fn step<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> Tile<S> {
+    (west >> 1 | east << 1)
+        | (north.shift_elements_left::<1>(0) | south.shift_elements_right::<1>(0))
+}
+
+/// The rest of [`step`]: what crosses into the next tile each way.
+#[inline(always)]
+pub(super) fn spill<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> [Tile<S>; 4] {
+    [
+        north.shift_elements_right::<15>(0),
+        west << 15,
+        east >> 15,
+        south.shift_elements_left::<15>(0),
+    ]
+}
+
+/// One column of a tile, with a bit for each row.
+#[inline(always)]
+pub(super) fn column<S: Simd>(tile: Tile<S>, col: usize) -> u16 {
+    !(tile & 1 << col).simd_eq(0).to_bitmask() as u16
+}
