@@ -2,10 +2,10 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
-use super::{Error, Person, Route, Router};
-use crate::Grid;
+use super::maps::Maps;
+use super::quickest::Outcome;
+use super::{Error, Person, Route, Router, Scenario, TIE, escapes, threads};
 
 /// What [`Router::answer_all`] finds for one person.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,49 @@ pub struct Answer {
     pub route: Option<Route>,
 }
 
+/// People who share a start, a delay and a speed, and so an answer.
+pub(super) struct Party<'a> {
+    /// Their positions in the caller's list.
+    members: &'a [usize],
+    pub person: Person,
+    speed: f64,
+    deadline: Option<f64>,
+    /// They cannot be out before this clock time, if they leave at their [need](Self::need).
+    pub out_after: f64,
+    /// The cells that their last search expanded.
+    pub cost: usize,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Waiting,
+    /// A round's deadlines promised a route that the search did not find.
+    Failed,
+    Answered,
+}
+
+impl Party<'_> {
+    /// The leave-by time that their route must beat.
+    pub fn need(&self) -> f64 {
+        self.person.delay + TIE
+    }
+}
+
+/// What is the same throughout one call.
+pub(super) struct Batch<'a> {
+    pub threads: NonZero<usize>,
+    each: &'a (dyn Fn(usize, Answer) + Sync),
+    people: usize,
+    answered: AtomicUsize,
+}
+
+impl Batch<'_> {
+    fn done(&self) -> f64 {
+        self.answered.load(Ordering::Relaxed) as f64 / self.people.max(1) as f64
+    }
+}
+
 impl Router<'_> {
     /// Finds everyone's deadline and quickest safe route, on up to `threads` threads.
     ///
@@ -24,8 +67,9 @@ impl Router<'_> {
     /// and from any of the threads. The answers are the same for any number of threads. Routes are
     /// handed over one at a time, because all of them together might not fit in memory.
     ///
-    /// The router is borrowed whole so that its maps can be redrawn for people with speeds of
-    /// their own. They are put back afterwards.
+    /// The router is borrowed whole so that its maps can be redrawn to suit the people, in one
+    /// more byte a cell. They are put back at the end. If the call is cancelled, the router is left with no
+    /// deadlines, and answers every question with [`Error::Cancelled`].
     ///
     /// ```
     /// use headstart_core::terrain::{Ground, Person, Scenario};
@@ -53,65 +97,135 @@ impl Router<'_> {
             .iter()
             .map(|&p| self.speed_of(p))
             .collect::<Result<_, _>>()?;
+        // Fastest first, and then neighbours together, whose routes share the cache.
+        let key = |&n: &usize| {
+            (
+                !speeds[n].to_bits(),
+                people[n].start,
+                people[n].delay.to_bits(),
+            )
+        };
         let mut order: Vec<usize> = (0..people.len()).collect();
-        order.sort_by(|&a, &b| {
-            speeds[b]
-                .total_cmp(&speeds[a])
-                .then(people[a].start.cmp(&people[b].start))
-        });
-        let mut result = Ok(());
-        for group in order.chunk_by(|&a, &b| speeds[a] == speeds[b]) {
-            self.redraw_deadlines(speeds[group[0]])?;
-            result = in_parallel(group.len(), threads, &|turn| {
-                let (person, done) = (people[group[turn]], turn as f64 / group.len() as f64);
-                self.scenario.ground.report(done)?;
-                let deadline = self.deadline_reporting(person, done)?;
-                let route = self.quickest_given(person, deadline, done)?;
-                each(group[turn], Answer { deadline, route });
-                Ok(())
+        order.sort_by_key(key);
+        let parties = order
+            .chunk_by(|a, b| key(a) == key(b))
+            .map(|members| Party {
+                members,
+                person: people[members[0]],
+                speed: speeds[members[0]],
+                deadline: None,
+                out_after: f64::NEG_INFINITY,
+                cost: 0,
+                state: State::Waiting,
             });
-            if result.is_err() {
-                break;
-            }
-        }
-        self.redraw_deadlines(self.scenario.ground.top_speed())?;
-        result
+        let batch = Batch {
+            threads,
+            each: &each,
+            people: people.len(),
+            answered: AtomicUsize::new(0),
+        };
+        let result = self.answer_bands(parties.collect(), &batch);
+        let usual_speed = self.scenario.ground.top_speed();
+        let result = result
+            .and_then(|()| self.redraw(&batch, |maps, scenario| maps.draw(scenario, usual_speed)));
+        result.inspect_err(|_| self.maps = Maps::blank())
     }
 
-    fn redraw_deadlines(&mut self, speed: f64) -> Result<(), Error> {
-        if speed != self.deadline_speed {
-            let scenario = self.scenario.clone().with_top_speed(speed)?;
-            self.deadlines = Grid::filled(0, 0, 0.0);
-            self.deadlines = scenario.deadlines()?;
-            self.deadline_speed = speed;
+    /// Takes the parties in bands of speeds, with deadlines drawn for the fastest of each. A band
+    /// is as wide as makes its slower members' searches cost about as much as the map.
+    fn answer_bands(&mut self, mut parties: Vec<Party>, batch: &Batch) -> Result<(), Error> {
+        parties.reverse();
+        let mut width = 8;
+        while let Some(&Party { speed, .. }) = parties.last() {
+            let fastest = parties.partition_point(|party| party.speed < speed);
+            let left_out = fastest
+                .checked_sub(width + 1)
+                .map_or(0.0, |n| parties[n].speed);
+            let mut band =
+                parties.split_off(parties.partition_point(|party| party.speed <= left_out));
+            self.redraw(batch, |maps, scenario| maps.draw(scenario, speed))?;
+            threads::for_each(&mut band, batch.threads, |party| {
+                let patience = if party.speed == speed { 0 } else { usize::MAX };
+                self.try_party(party, patience, batch)
+            })?;
+            if band.iter().any(|party| party.speed < speed) {
+                let cost = band.iter().map(|party| party.cost).sum();
+                width = (width as f64 * growth(cost, self.cost_of_a_map())).ceil() as usize;
+            }
+            band.retain(|party| party.state != State::Answered);
+            self.answer_detours(band, speed, batch)?;
         }
         Ok(())
     }
+
+    /// Answers a party, unless the search runs out of patience.
+    pub(super) fn try_party(
+        &self,
+        party: &mut Party,
+        patience: usize,
+        batch: &Batch,
+    ) -> Result<(), Error> {
+        let done = batch.done();
+        self.scenario.ground.report(done)?;
+        self.walk(party.person, done, |walker| {
+            let deadline = party.deadline.map_or_else(|| walker.deadline(), Ok)?;
+            party.deadline = Some(deadline);
+            let in_time = escapes(deadline, party.person.delay);
+            let outcome = in_time
+                .then(|| walker.quickest(party.need(), patience))
+                .transpose()?;
+            party.cost = walker.expanded;
+            let route = match outcome {
+                None => None,
+                Some(Outcome::Found(route)) => Some(route),
+                // Summed forwards, a margin of just over a tie can round to just under.
+                Some(Outcome::Impossible) if self.maps.out_by.is_infinite() => {
+                    walker.latest(deadline)?
+                }
+                Some(Outcome::Impossible) => {
+                    party.state = State::Failed;
+                    return Ok(());
+                }
+                Some(Outcome::GaveUp(seconds)) => {
+                    party.out_after = party.out_after.max(party.need() + seconds);
+                    return Ok(());
+                }
+            };
+            let answers = std::iter::repeat_n(Answer { deadline, route }, party.members.len());
+            party
+                .members
+                .iter()
+                .zip(answers)
+                .for_each(|(&n, answer)| (batch.each)(n, answer));
+            batch
+                .answered
+                .fetch_add(party.members.len(), Ordering::Relaxed);
+            party.state = State::Answered;
+            Ok(())
+        })
+    }
+
+    /// Changes the maps, reporting the batch's progress in place of their own.
+    pub(super) fn redraw(
+        &mut self,
+        batch: &Batch,
+        draw: impl FnOnce(&mut Maps, &Scenario) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let progress = |_| (self.scenario.ground.progress)(batch.done());
+        let mut scenario = self.scenario.clone();
+        scenario.ground.progress = &progress;
+        draw(&mut self.maps, &scenario)
+    }
+
+    /// What a search of the whole grid costs, in the cells that one person's search could expand
+    /// in that time.
+    pub(super) fn cost_of_a_map(&self) -> usize {
+        self.scenario.ground.walkable_cells.div_ceil(6)
+    }
 }
 
-/// Runs `job` on each number below `count`, until one fails.
-fn in_parallel(
-    count: usize,
-    threads: NonZero<usize>,
-    job: &(dyn Fn(usize) -> Result<(), Error> + Sync),
-) -> Result<(), Error> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let result = turns.take_while(|&turn| turn < count).try_for_each(job);
-        next.store(count, Ordering::Relaxed);
-        result
-    };
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others do its share.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (1..threads.get().min(count)).filter_map(spawn).collect();
-        helpers.into_iter().fold(work(), |result, helper| {
-            result.and(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            )
-        })
-    })
+/// How much larger to make the next round or band, so that its searches cost about as much as its
+/// map. Their cost grows roughly as the square of its size.
+pub(super) fn growth(searches: usize, map: usize) -> f64 {
+    (map as f64 / searches as f64).sqrt().clamp(0.5, 2.0)
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use super::cell_set::CellSet;
-use super::search::{Direction, Search};
+use super::search::Search;
+use super::stepper::Direction;
 use super::{Error, Layer, Moves};
 use crate::{Cell, Grid};
 

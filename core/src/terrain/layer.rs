@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use fearless_simd::Simd;
+
 use super::Error;
+use super::around::{Around, Spot, prefetch_around};
 use crate::{Cell, Grid};
 
 /// A borrowed raster of numbers: a `&Grid<f32>`, a `&Grid<f64>`, a slice of either, or a mask.
@@ -67,15 +70,49 @@ impl<'a> Layer<'a> {
 
     #[inline(always)]
     pub(super) fn at(&self, index: usize) -> f64 {
-        self.gather(&[index])[0]
+        match self.values {
+            Values::Single(values) => values[index].into(),
+            Values::Double(values) => values[index],
+            Values::Masked(mask, means) => means[usize::from(mask[index])],
+        }
     }
 
     #[inline(always)]
-    pub(super) fn gather<const N: usize>(&self, indices: &[usize; N]) -> [f64; N] {
+    pub(super) fn around<S: Simd, const G: usize>(&self, simd: S, spot: Spot) -> Around<S, G> {
         match self.values {
-            Values::Single(values) => each(|k| f64::from(values[indices[k]])),
-            Values::Double(values) => each(|k| values[indices[k]]),
-            Values::Masked(mask, means) => each(|k| means[usize::from(mask[indices[k]])]),
+            Values::Single(values) => spot.around(simd, values, f64::from),
+            Values::Double(values) => spot.around(simd, values, |value| value),
+            Values::Masked(mask, means) => spot.around(simd, mask, |on| means[usize::from(on)]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_around<const G: usize>(&self, index: usize) {
+        match self.values {
+            Values::Single(values) => prefetch_around::<_, G>(values, self.cols, index),
+            Values::Double(values) => prefetch_around::<_, G>(values, self.cols, index),
+            Values::Masked(mask, _) => prefetch_around::<_, G>(mask, self.cols, index),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn spot(&self, cell: Cell) -> Spot {
+        Spot {
+            cell,
+            rows: self.rows,
+            cols: self.cols,
+        }
+    }
+
+    /// Replaces `out` with what `change` makes of each value.
+    pub(super) fn map_into(&self, out: &mut Vec<f64>, change: impl Fn(f64) -> f64) {
+        out.clear();
+        match self.values {
+            Values::Single(values) => out.extend(values.iter().map(|&value| change(value.into()))),
+            Values::Double(values) => out.extend(values.iter().map(|&value| change(value))),
+            Values::Masked(mask, means) => {
+                out.extend(mask.iter().map(|&on| change(means[usize::from(on)])))
+            }
         }
     }
 
@@ -118,16 +155,6 @@ impl<'a> Layer<'a> {
     pub(super) fn grid_of<T>(&self, values: Vec<T>) -> Grid<T> {
         Grid::from_values(self.rows, self.cols, values).expect("one value for each cell")
     }
-}
-
-/// As `std::array::from_fn`, but sure to be inlined into the search loop.
-#[inline(always)]
-pub(super) fn each<T: Copy + Default, const N: usize>(mut value: impl FnMut(usize) -> T) -> [T; N] {
-    let mut values = [T::default(); N];
-    for (k, slot) in values.iter_mut().enumerate() {
-        *slot = value(k);
-    }
-    values
 }
 
 impl<'a> From<&'a Grid<f32>> for Layer<'a> {

@@ -36,22 +36,28 @@
 //! - In a grid of deadlines, infinity is no deadline, minus infinity is no route at any time,
 //!   and NaN is not walkable.
 
+mod around;
 mod cell_set;
 mod crowd;
+mod detours;
 mod error;
-mod fan;
-mod forward;
 mod ground;
 mod layer;
+mod maps;
 mod moves;
+mod own_deadline;
 mod queue;
+mod quickest;
 mod route;
 mod router;
 mod scenario;
 mod search;
 mod share;
 mod spread;
+mod stepper;
+mod threads;
 mod visits;
+mod walker;
 
 pub use crowd::Answer;
 pub use error::Error;

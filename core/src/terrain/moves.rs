@@ -1,14 +1,15 @@
-//! The sixteen moves, numbered so that the first 4 and the first 8 are the smaller sets.
+//! The sixteen moves, in four groups of four. Each group goes round clockwise and fills one
+//! vector, and the first one and the first two groups are the smaller sets of moves.
 //!
 //! ```text
-//!     .  8  . 10  .
-//!    12  4  0  6 14
-//!     .  2  *  3  .
-//!    15  7  1  5 13
-//!     . 11  .  9  .
+//!     . 15  .  8  .
+//!    11  7  0  4 12
+//!     .  3  *  1  .
+//!    14  6  2  5  9
+//!     . 10  . 13  .
 //! ```
-//!
-//! Move `k ^ 1` undoes move `k`.
+
+use crate::Cell;
 
 /// How many neighbours a walker can move to.
 ///
@@ -48,15 +49,16 @@ impl Moves {
     }
 }
 
-pub(super) const FIRST_DIAGONAL: usize = 4;
-pub(super) const FIRST_KNIGHT: usize = 8;
+pub(super) const STRAIGHT: usize = 0;
+pub(super) const DIAGONAL: usize = 1;
 
 /// Each move's rows down and columns across.
 #[rustfmt::skip]
 pub(super) const STEPS: [(isize, isize); 16] = [
-    (-1, 0), (1, 0), (0, -1), (0, 1),
-    (-1, -1), (1, 1), (-1, 1), (1, -1),
-    (-2, -1), (2, 1), (-2, 1), (2, -1), (-1, -2), (1, 2), (-1, 2), (1, -2),
+    (-1, 0), (0, 1), (1, 0), (0, -1),
+    (-1, 1), (1, 1), (1, -1), (-1, -1),
+    (-2, 1), (1, 2), (2, -1), (-1, -2),
+    (-1, 2), (2, 1), (1, -2), (-2, -1),
 ];
 
 /// The moves that end on the two cells which each move brushes. A straight move brushes none,
@@ -64,9 +66,26 @@ pub(super) const STEPS: [(isize, isize); 16] = [
 #[rustfmt::skip]
 pub(super) const BRUSHED: [[usize; 2]; 16] = [
     [0, 0], [1, 1], [2, 2], [3, 3],
-    [0, 2], [1, 3], [0, 3], [1, 2],
-    [0, 4], [1, 5], [0, 6], [1, 7], [2, 4], [3, 5], [3, 6], [2, 7],
+    [0, 1], [1, 2], [2, 3], [3, 0],
+    [0, 4], [1, 5], [2, 6], [3, 7],
+    [1, 4], [2, 5], [3, 6], [0, 7],
 ];
+
+/// The move that undoes move `k`.
+#[inline(always)]
+pub(super) fn opposite(k: usize) -> usize {
+    k ^ 2
+}
+
+/// Where move `k` from `cell` ends. Past the top or left edge, it wraps to far off the grid.
+#[inline(always)]
+pub(super) fn after(cell: Cell, k: usize) -> Cell {
+    let (down, across) = STEPS[k];
+    Cell::new(
+        cell.row.wrapping_add_signed(down),
+        cell.col.wrapping_add_signed(across),
+    )
+}
 
 /// The numbers of the bits that are set, lowest first.
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! A priority queue that sorts no more than the search needs.
 //!
-//! No move takes less than some time `w`, so cells whose keys lie within `w` of each other cannot
-//! improve on one another, and may be taken in any order. Keys are therefore cut into *ticks* of
+//! No move takes less than some time `w`, so cells whose labels lie within `w` of each other cannot
+//! improve on one another, and may be taken in any order. Labels are therefore cut into *ticks* of
 //! that width, and a whole tick comes out at once.
 //!
 //! One bucket for each tick would do on smooth ground, but not where speeds span many orders of
@@ -11,22 +11,27 @@
 
 const SLOTS: usize = 256;
 const WHEELS: usize = 8;
+const SMALL_BATCH: usize = 32;
 
-pub(super) trait Keyed: Copy {
-    fn key(&self) -> f64;
+/// A cell, and the label that it had when it was queued.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
+pub(super) struct Entry {
+    pub label: f64,
+    pub index: u32,
 }
 
-pub(super) struct Queue<T> {
+pub(super) struct Queue {
     ticks_per_second: f64,
     now: u64,
-    buckets: Vec<Vec<T>>,
+    buckets: Vec<Vec<Entry>>,
     /// One bit for each bucket that holds something. Lower buckets come out first.
     occupied: [u64; WHEELS * SLOTS / 64],
     /// Emptied buckets' storage, which is still in the cache.
-    spare: Vec<Vec<T>>,
+    spare: Vec<Vec<Entry>>,
 }
 
-impl<T: Keyed> Queue<T> {
+impl Queue {
     pub fn new(tick_seconds: f64) -> Self {
         Self {
             ticks_per_second: tick_seconds.recip().clamp(f64::MIN_POSITIVE, f64::MAX),
@@ -37,13 +42,13 @@ impl<T: Keyed> Queue<T> {
         }
     }
 
-    /// Never falls as `key` rises. Adding 2^52 leaves a whole number in a float's low bits, and
-    /// past that the bits still rise with the value, so that even infinite keys have a tick.
+    /// Never falls as `label` rises. Adding 2^52 leaves a whole number in a float's low bits, and
+    /// past that the bits still rise with the value, so that even infinite labels have a tick.
     #[inline(always)]
-    fn tick(&self, key: f64) -> u64 {
+    fn tick(&self, label: f64) -> u64 {
         const WHOLE: f64 = (1u64 << 52) as f64;
-        let size = (key.abs() * self.ticks_per_second + WHOLE).to_bits() - WHOLE.to_bits();
-        if key < 0.0 {
+        let size = (label.abs() * self.ticks_per_second + WHOLE).to_bits() - WHOLE.to_bits();
+        if label < 0.0 {
             (1 << 63) - size
         } else {
             (1 << 63) + size
@@ -52,8 +57,8 @@ impl<T: Keyed> Queue<T> {
 
     /// Adds an entry. One whose tick has passed comes out next.
     #[inline(always)]
-    pub fn push(&mut self, entry: T) {
-        let tick = self.tick(entry.key()).max(self.now);
+    pub fn push(&mut self, entry: Entry) {
+        let tick = self.tick(entry.label).max(self.now);
         let wheel = ((tick ^ self.now) | 1).ilog2() as usize / 8;
         let slot = wheel * SLOTS + (tick >> (8 * wheel)) as usize % SLOTS;
         let bucket = &mut self.buckets[slot];
@@ -65,23 +70,37 @@ impl<T: Keyed> Queue<T> {
     }
 
     /// Replaces `batch` with the entries of the lowest tick. False if there are none.
-    pub fn pop_tick(&mut self, batch: &mut Vec<T>) -> bool {
+    ///
+    /// Tiny batches waste the search's time, so the next few ticks may come too. The search puts
+    /// right whatever it takes too early.
+    pub fn pop_batch(&mut self, batch: &mut Vec<Entry>) -> bool {
+        batch.clear();
         while let Some(word) = self.occupied.iter().position(|&bits| bits != 0) {
             let slot = word * 64 + self.occupied[word].trailing_zeros() as usize;
+            if !batch.is_empty()
+                && (slot >= SLOTS || batch.len() + self.buckets[slot].len() > SMALL_BATCH)
+            {
+                break;
+            }
             self.occupied[word] &= self.occupied[word] - 1;
-            batch.clear();
-            let bucket = std::mem::take(&mut self.buckets[slot]);
-            self.spare.push(std::mem::replace(batch, bucket));
-            if slot < SLOTS {
-                self.now = self.now & !(SLOTS as u64 - 1) | slot as u64;
-                return true;
+            let mut bucket = std::mem::take(&mut self.buckets[slot]);
+            if slot >= SLOTS {
+                self.advance(&bucket);
+            } else if batch.is_empty() {
+                std::mem::swap(batch, &mut bucket);
+            } else {
+                batch.extend_from_slice(&bucket);
             }
-            let ticks = batch.iter().map(|entry| self.tick(entry.key()));
-            self.now = ticks.min().unwrap_or(self.now);
-            for &entry in batch.iter() {
-                self.push(entry);
-            }
+            bucket.clear();
+            self.spare.push(bucket);
         }
-        false
+        !batch.is_empty()
+    }
+
+    /// Moves the lowest bucket's entries to finer wheels.
+    fn advance(&mut self, entries: &[Entry]) {
+        let least = entries.iter().map(|entry| self.tick(entry.label)).min();
+        self.now = least.unwrap_or(self.now);
+        entries.iter().for_each(|&entry| self.push(entry));
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::cell_set::CellSet;
-use super::search::{Direction, Search};
+use super::search::Search;
+use super::stepper::Direction;
 use super::{Error, Ground, Layer, Router, escapes};
 use crate::{Cell, Grid};
 
@@ -73,7 +74,7 @@ impl<'a> Scenario<'a> {
     /// [`escapes`] says whether a delay beats a deadline.
     pub fn deadlines(&self) -> Result<Grid<f64>, Error> {
         let mut deadlines = Vec::new();
-        self.fill_deadlines(&mut deadlines)?;
+        self.fill_deadlines(f64::INFINITY, &mut deadlines, None)?;
         Ok(self.ground.speed.grid_of(deadlines))
     }
 
@@ -131,10 +132,20 @@ impl<'a> Scenario<'a> {
         Ok(self.ground.speed.grid_of(slowest))
     }
 
-    pub(super) fn fill_deadlines(&self, deadlines: &mut Vec<f64>) -> Result<(), Error> {
+    /// Finds the deadlines for being out by a given clock time, and perhaps each one's first move.
+    pub(super) fn fill_deadlines(
+        &self,
+        out_by: f64,
+        deadlines: &mut Vec<f64>,
+        moves: Option<&mut [u8]>,
+    ) -> Result<(), Error> {
         let mut search = Search::new(&self.ground, Direction::Inward);
-        search.arrival = self.arrival;
-        search.run(&self.exits, &|exit| -self.arrival_at(exit), deadlines)?;
+        (search.arrival, search.back) = (self.arrival, moves);
+        search.run(
+            &self.exits,
+            &|exit| -self.arrival_at(exit).min(out_by),
+            deadlines,
+        )?;
         // Plain negation would turn 0 into -0, which prints with its sign.
         deadlines.iter_mut().for_each(|label| *label = 0.0 - *label);
         for refuge in self.refuges.iter().flat_map(|refuges| refuges.iter()) {

@@ -8,46 +8,43 @@
 //! label(u) = max(-A(u), max(label(v), -A(each brushed cell)) + seconds(u to v))
 //! ```
 //!
-//! A cell whose label improves is always queued again, so the result does not depend on the order
-//! in which cells are taken. Only the speed does.
+//! A cell whose label improves is always queued again, so the labels do not depend on the order in
+//! which cells are taken. That allows three departures for speed:
+//!
+//! - The [queue](super::queue) sorts roughly, and hands out many cells at once.
+//! - All of a cell's offers are worked out together, in vectors.
+//! - Whether an entry is stale, or an offer is better, is a coin toss to the processor, and each
+//!   neighbourhood is a cache miss. So cells pass in chunks through short loops (sift, prefetch,
+//!   offer, accept) which hand each other bit masks in place of branching.
 
+use fearless_simd::{Simd, f64x4, prelude::*};
+
+use super::around::{Around, Spot, at_least, brushed, prefetch_around, with_vectors};
 use super::cell_set::CellSet;
-use super::fan::{Fan, Stepper, exp_from_below};
-use super::layer::each;
-use super::moves::{BRUSHED, FIRST_DIAGONAL, set_bits};
-use super::queue::{Keyed, Queue};
-use super::{Error, Ground, Layer, Moves};
+use super::moves::{STRAIGHT, opposite, set_bits};
+use super::queue::{Entry, Queue};
+use super::stepper::{Direction, Stepper};
+use super::{Error, Ground, Layer};
 
 /// Cells taken between two reports of progress: a few milliseconds' worth.
-pub(super) const REPORT_EVERY: usize = 1 << 16;
+const REPORT_EVERY: usize = 1 << 16;
+/// Few enough that a chunk's neighbourhoods stay in the nearest caches.
+const CHUNK: usize = 64;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    /// The walker moves away from the seeds.
-    Outward,
-    /// The walker moves towards the seeds.
-    Inward,
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-struct Entry {
-    label: f64,
-    index: u32,
-}
-
-impl Keyed for Entry {
-    #[inline(always)]
-    fn key(&self) -> f64 {
-        self.label
-    }
+/// What a chunk's cells offer their neighbours. An offer's number is its cell's place in the chunk
+/// times the number of moves, plus its move.
+struct Offers {
+    labels: [f64; CHUNK * 16],
+    /// A bit for each that beats the neighbour's present label.
+    promising: [u64; CHUNK / 4],
 }
 
 pub(super) struct Search<'a> {
     ground: &'a Ground<'a>,
     stepper: Stepper<'a>,
     direction: Direction,
-    queue: Queue<Entry>,
+    queue: Queue,
+    offers: Box<Offers>,
     taken: usize,
     /// The hazard, which makes the labels negated deadlines.
     pub arrival: Option<Layer<'a>>,
@@ -59,11 +56,16 @@ impl<'a> Search<'a> {
     pub fn new(ground: &'a Ground<'a>, direction: Direction) -> Self {
         let stepper = Stepper::new(ground);
         let queue = Queue::new(stepper.least_seconds);
+        let offers = Box::new(Offers {
+            labels: [0.0; _],
+            promising: [0; _],
+        });
         Self {
             ground,
             stepper,
             direction,
             queue,
+            offers,
             taken: 0,
             arrival: None,
             back: None,
@@ -78,19 +80,16 @@ impl<'a> Search<'a> {
         labels: &mut Vec<f64>,
     ) -> Result<(), Error> {
         self.ground.report(0.0)?;
-        labels.clear();
-        labels.reserve_exact(self.ground.speed.len());
-        let unlabelled = |speed: f64| if speed > 0.0 { f64::INFINITY } else { f64::NAN };
-        self.ground
-            .speed
-            .for_each(|speed| labels.push(unlabelled(speed)));
+        self.ground.speed.map_into(
+            labels,
+            |speed| if speed > 0.0 { f64::INFINITY } else { f64::NAN },
+        );
         seeds
             .iter()
             .for_each(|index| labels[index] = seed_label(index));
 
         // Seeds are taken straight away, since half the map would not fit in the queue.
-        let mut seeds = seeds.iter();
-        let mut batch = Vec::new();
+        let (mut seeds, mut batch) = (seeds.iter(), Vec::new());
         loop {
             batch.clear();
             let entry = |index| Entry {
@@ -101,34 +100,20 @@ impl<'a> Search<'a> {
             if batch.is_empty() {
                 break;
             }
-            self.take_all(&batch, labels)?;
+            self.take_batch(&batch, labels)?;
         }
-        while self.queue.pop_tick(&mut batch) {
-            self.take_all(&batch, labels)?;
+        while self.queue.pop_batch(&mut batch) {
+            self.take_batch(&batch, labels)?;
         }
         self.ground.report(1.0)
     }
 
-    fn take_all(&mut self, batch: &[Entry], labels: &mut [f64]) -> Result<(), Error> {
-        match self.ground.moves {
-            Moves::Four => self.take_each::<4>(batch, labels),
-            Moves::Eight => self.take_each::<8>(batch, labels),
-            Moves::Sixteen => self.take_each::<16>(batch, labels),
-        }
-    }
-
-    fn take_each<const N: usize>(
-        &mut self,
-        batch: &[Entry],
-        labels: &mut [f64],
-    ) -> Result<(), Error> {
-        for &Entry { label, index } in batch {
-            if labels[index as usize] != label {
-                continue;
-            }
-            self.take::<N>(index as usize, label, labels);
-            self.taken += 1;
-            if self.taken.is_multiple_of(REPORT_EVERY) {
+    fn take_batch(&mut self, batch: &[Entry], labels: &mut [f64]) -> Result<(), Error> {
+        for chunk in batch.chunks(CHUNK) {
+            let fresh = with_vectors!(self.ground.moves, |simd, G| self
+                .take::<_, G>(simd, chunk, labels));
+            self.taken += fresh;
+            if self.taken % REPORT_EVERY < fresh {
                 let done = self.taken as f64 / self.ground.walkable_cells as f64;
                 self.ground.report(done.min(1.0))?;
             }
@@ -136,68 +121,113 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Offers a label to each of a cell's neighbours.
+    /// Takes those of a chunk's cells that have not been given better labels since they were
+    /// queued, and says how many that is.
     #[inline(always)]
-    fn take<const N: usize>(&mut self, index: usize, label: f64, labels: &mut [f64]) {
-        let Fan { ends, flat } = self.stepper.fan::<N>(index);
-        let (starts, floors) = self.bounds(label, &ends);
-        let offer = |k: usize, seconds: f64| at_least(starts[k] + seconds, floors[k]);
-        let sign = if self.direction == Direction::Outward {
-            1.0
-        } else {
-            -1.0
-        };
-        let slopes = self.stepper.slopes(index, &ends, sign);
-        // On slopes these are a little low. Few moves pass even so, and only they pay for `exp`.
-        let offers: [f64; N] = match &slopes {
-            None => each(|k| offer(k, flat[k])),
-            Some(powers) => each(|k| offer(k, flat[k] * exp_from_below(powers[k]))),
-        };
-        let better = (0..N).fold(0, |bits, k| {
-            bits | u64::from(offers[k] < labels[ends[k]]) << k
-        });
-        for k in set_bits(better) {
-            let label = slopes
-                .as_ref()
-                .map_or(offers[k], |powers| offer(k, flat[k] * powers[k].exp()));
-            if label < labels[ends[k]] {
-                labels[ends[k]] = label;
-                self.queue.push(Entry {
-                    label,
-                    index: ends[k] as u32,
-                });
-                if let Some(back) = &mut self.back {
-                    back[ends[k]] = k as u8 ^ 1;
-                }
+    fn take<S: Simd, const G: usize>(
+        &mut self,
+        simd: S,
+        chunk: &[Entry],
+        labels: &mut [f64],
+    ) -> usize {
+        let is_fresh = |entry: &Entry| labels[entry.index as usize] == entry.label;
+        let fresh = chunk
+            .iter()
+            .rfold(0, |bits, entry| bits << 1 | u64::from(is_fresh(entry)));
+        self.prefetch::<G>(chunk, fresh, labels);
+        self.make_offers::<S, G>(simd, chunk, fresh, labels);
+        self.accept_offers::<G>(chunk, labels);
+        fresh.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn prefetch<const G: usize>(&self, chunk: &[Entry], fresh: u64, labels: &[f64]) {
+        let Ground {
+            speed, elevation, ..
+        } = self.ground;
+        for place in set_bits(fresh) {
+            let index = chunk[place].index as usize;
+            prefetch_around::<_, G>(labels, speed.cols, index);
+            speed.prefetch_around::<G>(index);
+            if let Some(arrival) = &self.arrival {
+                arrival.prefetch_around::<G>(index);
+            }
+            if let Some(elevation) = elevation {
+                elevation.prefetch_around::<G>(index);
             }
         }
     }
 
-    /// For each move, the label that its time is added to, and the floor under the sum.
     #[inline(always)]
-    fn bounds<const N: usize>(&self, label: f64, ends: &[usize; N]) -> ([f64; N], [f64; N]) {
-        let Some(arrival) = &self.arrival else {
-            return ([label; N], [f64::NEG_INFINITY; N]);
-        };
-        let arrivals = arrival.gather(ends);
-        let floors: [f64; N] = each(|k| -arrivals[k]);
-        let past =
-            |[left, right]: [usize; 2]| at_least(at_least(label, floors[left]), floors[right]);
-        (
-            each(|k| {
-                if k < FIRST_DIAGONAL {
-                    label
-                } else {
-                    past(BRUSHED[k])
-                }
-            }),
-            floors,
-        )
+    fn make_offers<S: Simd, const G: usize>(
+        &mut self,
+        simd: S,
+        chunk: &[Entry],
+        fresh: u64,
+        labels: &[f64],
+    ) {
+        let speed = &self.ground.speed;
+        for place in set_bits(fresh) {
+            let Entry { label, index } = chunk[place];
+            let spot = speed.spot(speed.cell(index as usize));
+            let offers: Around<S, G> = self.offers(simd, spot, label);
+            let present: Around<S, G> = spot.around(simd, labels, |label| label);
+            let (first, mut better) = (place * 4 * G, 0);
+            for group in 0..G {
+                offers[group].store_slice(&mut self.offers.labels[first + 4 * group..][..4]);
+                better |= offers[group].simd_lt(present[group]).to_bitmask() << (4 * group);
+            }
+            self.offers.promising[first / 64] |= better << (first % 64);
+        }
     }
-}
 
-/// The larger. A NaN `value` (a blocked move) stays NaN, and a NaN `floor` (no hazard) is ignored.
-#[inline(always)]
-fn at_least(value: f64, floor: f64) -> f64 {
-    if floor > value { floor } else { value }
+    #[inline(always)]
+    fn offers<S: Simd, const G: usize>(&self, simd: S, spot: Spot, label: f64) -> Around<S, G> {
+        let mut offers = self.stepper.seconds_around(simd, spot, self.direction);
+        let label = f64x4::splat(simd, label);
+        let Some(arrival) = &self.arrival else {
+            offers.iter_mut().for_each(
+                #[inline(always)]
+                |seconds| *seconds += label,
+            );
+            return offers;
+        };
+        let arrivals: Around<S, G> = arrival.around(simd, spot);
+        for (group, offer) in offers.iter_mut().enumerate() {
+            let [left, right] = brushed(&arrivals, group);
+            let end = if group == STRAIGHT {
+                label
+            } else {
+                at_least(at_least(label, -left), -right)
+            };
+            *offer = at_least(end + *offer, -arrivals[group]);
+        }
+        offers
+    }
+
+    /// Relabels and queues the cells whose offers no other in the chunk has beaten.
+    #[inline(always)]
+    fn accept_offers<const G: usize>(&mut self, chunk: &[Entry], labels: &mut [f64]) {
+        for word in 0..(chunk.len() * 4 * G).div_ceil(64) {
+            for bit in set_bits(std::mem::take(&mut self.offers.promising[word])) {
+                let number = word * 64 + bit;
+                let (label, place, k) = (
+                    self.offers.labels[number],
+                    number / (4 * G),
+                    number % (4 * G),
+                );
+                let index = (chunk[place].index as usize).wrapping_add(self.stepper.offsets[k]);
+                if label < labels[index] {
+                    labels[index] = label;
+                    self.queue.push(Entry {
+                        label,
+                        index: index as u32,
+                    });
+                    if let Some(back) = &mut self.back {
+                        back[index] = opposite(k) as u8;
+                    }
+                }
+            }
+        }
+    }
 }

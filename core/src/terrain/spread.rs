@@ -1,8 +1,8 @@
 //! A hazard that spreads from ignitions, by the same search that times a walker.
 
 use super::cell_set::CellSet;
-use super::fan::{Stepper, after};
-use super::moves::FIRST_KNIGHT;
+use super::moves::after;
+use super::stepper::Stepper;
 use super::{Error, Ground, Layer};
 use crate::{Cell, Grid};
 
@@ -57,11 +57,10 @@ impl Ground<'_> {
 
         let stepper = Stepper::new(&fuel);
         let can_leave = |index| {
-            stepper
-                .fan::<16>(index)
-                .flat
-                .iter()
-                .any(|time| time.is_finite())
+            let on_grid = |&k: &usize| rates.contains(after(fuel.speed.cell(index), k));
+            (0..16)
+                .filter(on_grid)
+                .any(|k| stepper.seconds(index, k).is_finite())
         };
         if !CellSet::walkable(fuel.speed, ignitions.iter().copied())?
             .iter()
@@ -92,8 +91,7 @@ impl Ground<'_> {
         for &cell in ignitions {
             let index = self.speed.index(cell)?;
             if rates[index] == 0.0 {
-                let around =
-                    (0..FIRST_KNIGHT).filter_map(|k| self.speed.index(after(cell, k)).ok());
+                let around = (0..8).filter_map(|k| self.speed.index(after(cell, k)).ok());
                 rates[index] = around.map(rate).fold(0.0, f64::max);
             }
         }

@@ -1,20 +1,21 @@
 //! What one person's search knows of the cells that it has reached. Storage is handed out a tile
 //! at a time, so memory and the cost of clearing follow the search, not the grid.
 
+use fearless_simd::{Simd, f64x4, prelude::*};
+
+use super::around::{Around, Spot};
+use super::moves::after;
 use crate::Cell;
 
 const SIDE: usize = 32;
+/// Set in a cell's last move once the search has gone on from there.
+const EXPANDED: u8 = 0x80;
 
 #[derive(Clone)]
 struct Tile {
     seconds: [f64; SIDE * SIDE],
     moves: [u8; SIDE * SIDE],
 }
-
-const UNVISITED: Tile = Tile {
-    seconds: [f64::INFINITY; _],
-    moves: [0; _],
-};
 
 pub(super) struct Visits {
     tiles_across: usize,
@@ -27,11 +28,13 @@ pub(super) struct Visits {
 impl Visits {
     pub fn new(rows: usize, cols: usize) -> Self {
         let tiles_across = cols.div_ceil(SIDE);
-        let directory = vec![0; tiles_across * rows.div_ceil(SIDE)];
         Self {
             tiles_across,
-            directory,
-            tiles: vec![UNVISITED],
+            directory: vec![0; tiles_across * rows.div_ceil(SIDE)],
+            tiles: vec![Tile {
+                seconds: [f64::INFINITY; _],
+                moves: [0; _],
+            }],
             used_places: Vec::new(),
         }
     }
@@ -46,25 +49,57 @@ impl Visits {
     /// The least seconds in which the cell has been reached, or infinity.
     #[inline(always)]
     pub fn seconds(&self, cell: Cell) -> f64 {
-        let (place, within) = self.locate(cell);
-        self.tiles[self.directory[place] as usize].seconds[within]
+        self.tile(cell).seconds[within(cell).index()]
     }
 
-    /// The move by which it was reached so.
+    /// As [`Self::seconds`], for each neighbour.
+    #[inline(always)]
+    pub fn seconds_around<S: Simd, const G: usize>(&self, simd: S, spot: Spot) -> Around<S, G> {
+        if within(spot.cell).is_inner::<G>() {
+            return within(spot.cell)
+                .around(simd, &self.tile(spot.cell).seconds, |seconds| seconds);
+        }
+        let mut around = [f64x4::splat(simd, f64::NAN); G];
+        for k in 0..4 * G {
+            let cell = after(spot.cell, k);
+            if cell.row < spot.rows && cell.col < spot.cols {
+                around[k / 4].as_mut_slice()[k % 4] = self.seconds(cell);
+            }
+        }
+        around
+    }
+
+    /// The move by which the cell was reached soonest.
     pub fn last_move(&self, cell: Cell) -> usize {
-        let (place, within) = self.locate(cell);
-        self.tiles[self.directory[place] as usize].moves[within].into()
+        (self.tile(cell).moves[within(cell).index()] & !EXPANDED).into()
     }
 
     #[inline(always)]
     pub fn record(&mut self, cell: Cell, seconds: f64, last_move: usize) {
-        let (place, within) = self.locate(cell);
+        let (tile, index) = (self.tile_mut(cell), within(cell).index());
+        tile.seconds[index] = seconds;
+        tile.moves[index] = last_move as u8;
+    }
+
+    /// True only the first time after each [`Self::record`].
+    #[inline(always)]
+    pub fn expand(&mut self, cell: Cell) -> bool {
+        let last_move = &mut self.tile_mut(cell).moves[within(cell).index()];
+        std::mem::replace(last_move, *last_move | EXPANDED) & EXPANDED == 0
+    }
+
+    #[inline(always)]
+    fn tile(&self, cell: Cell) -> &Tile {
+        &self.tiles[self.directory[self.place(cell)] as usize]
+    }
+
+    #[inline(always)]
+    fn tile_mut(&mut self, cell: Cell) -> &mut Tile {
+        let place = self.place(cell);
         if self.directory[place] == 0 {
             self.add_tile(place);
         }
-        let tile = &mut self.tiles[self.directory[place] as usize];
-        tile.seconds[within] = seconds;
-        tile.moves[within] = last_move as u8;
+        &mut self.tiles[self.directory[place] as usize]
     }
 
     #[cold]
@@ -75,10 +110,16 @@ impl Visits {
     }
 
     #[inline(always)]
-    fn locate(&self, Cell { row, col }: Cell) -> (usize, usize) {
-        (
-            row / SIDE * self.tiles_across + col / SIDE,
-            row % SIDE * SIDE + col % SIDE,
-        )
+    fn place(&self, cell: Cell) -> usize {
+        cell.row / SIDE * self.tiles_across + cell.col / SIDE
+    }
+}
+
+#[inline(always)]
+fn within(cell: Cell) -> Spot {
+    Spot {
+        cell: Cell::new(cell.row % SIDE, cell.col % SIDE),
+        rows: SIDE,
+        cols: SIDE,
     }
 }

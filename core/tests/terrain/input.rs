@@ -1,7 +1,10 @@
 //! Bad and extreme input, progress and cancellation.
 
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use headstart_core::terrain::{Error, EscapeShare, Ground, Layer, Person, Scenario};
 use headstart_core::{Cell, Grid};
@@ -145,4 +148,47 @@ fn progress_rises_to_one_and_can_cancel() {
     };
     let scenario = Scenario::new(ground.with_progress(&stop), [CORNER]).unwrap();
     assert_eq!(scenario.deadlines(), Err(Error::Cancelled));
+}
+
+#[test]
+fn a_cancelled_crowd_leaves_no_wrong_maps_behind() {
+    let (speed, stop) = (Grid::filled(4, 4, 1.0), AtomicBool::new(false));
+    let progress = |_| {
+        if stop.load(Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let ground = Ground::new(&speed).unwrap().with_progress(&progress);
+    let mut router = Scenario::new(ground, [CORNER]).unwrap().router().unwrap();
+    let person = Person::new(Cell::new(3, 3)).with_speed(2.0);
+    let result = router.answer_all(&[person], NonZero::<usize>::MIN, |_, _| {
+        stop.store(true, Relaxed)
+    });
+    assert_eq!(result, Err(Error::Cancelled));
+    stop.store(false, Relaxed);
+    assert_eq!(router.deadline(person), Err(Error::Cancelled));
+    assert!(router.deadlines().values().is_empty());
+}
+
+#[test]
+fn steep_slopes_keep_their_precision() {
+    let speed = Grid::filled(1, 2, 1.0);
+    for rise in (-50..=50)
+        .map(|n| f64::from(n * n * n) / 700.0)
+        .chain([203.0, 1e9, f64::MAX])
+    {
+        let height = Grid::from_values(1, 2, vec![0.0, rise]).unwrap();
+        let ground = Ground::new(&speed)
+            .unwrap()
+            .with_elevation(&height)
+            .unwrap();
+        let found = ground.travel_time([CORNER]).unwrap()[Cell::new(0, 1)];
+        let expected = (3.5 * ((rise + 0.05).abs() - 0.05)).exp();
+        assert!(
+            found == expected || (found / expected - 1.0).abs() < 1e-13,
+            "{found} for {expected}"
+        );
+    }
 }

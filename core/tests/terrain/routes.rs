@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::sync::Mutex;
 
 use headstart_core::terrain::{Answer, Person, Route, Router, TIE};
+use headstart_core::{Cell, Grid};
 use proptest::prelude::*;
 
 use crate::cases::{Case, case, config};
@@ -179,5 +180,74 @@ proptest! {
             assert!(close(duration(answer.route.as_ref()), duration(router.quickest(person).unwrap().as_ref())));
         }
         assert_eq!(format!("{answers:?}"), format!("{:?}", answer_all(&mut router, &people, 3)));
+    }
+}
+
+/// Big enough that a crowd is routed in rounds and bands: a fire cuts off one exit of two.
+#[test]
+fn a_crowd_round_a_fire_gets_what_each_would_alone() {
+    for (moves, roughness) in [(4, 0.0), (8, 0.2), (16, 0.0), (16, 0.4)] {
+        let speed = Grid::from_fn(40, 48, |at| {
+            1.0 + roughness * ((at.row * at.col) as f64 / 50.0).sin()
+        });
+        let arrival = Grid::from_fn(40, 48, |at| {
+            3.0 * (at.row as f64 - 12.0).hypot(at.col as f64 - 20.0)
+        });
+        let land = Land {
+            speed,
+            elevation: None,
+            cell_size: (1.0, 1.0),
+            moves,
+            cuts_corners: false,
+        };
+        let exits = vec![Cell::new(2, 18), Cell::new(39, 47)];
+        let case = Case {
+            land,
+            arrival,
+            exits,
+            refuges: vec![],
+            starts: vec![],
+        };
+        let person = |(n, cell): (usize, Cell)| {
+            let person = Person::new(cell).with_delay((n % 3) as f64 * 4.0);
+            if n % 16 == 0 {
+                person.with_speed(0.8 + (n % 50) as f64 / 50.0)
+            } else {
+                person
+            }
+        };
+        let mut people: Vec<_> = case
+            .arrival
+            .cells()
+            .step_by(3)
+            .enumerate()
+            .map(person)
+            .collect();
+        people.extend_from_within(..20);
+
+        let mut router = case.scenario().router().unwrap();
+        let answers = answer_all(&mut router, &people, 2);
+        assert!(answers == answer_all(&mut router, &people, 1));
+        for (
+            &person,
+            Answer {
+                deadline, route, ..
+            },
+        ) in people.iter().zip(&answers)
+        {
+            assert!(close(*deadline, router.deadline(person).unwrap()));
+            let alone = router
+                .quickest(person)
+                .unwrap()
+                .map_or(NEVER, |route| route.duration());
+            assert!(
+                close(route.as_ref().map_or(NEVER, Route::duration), alone),
+                "{person:?}"
+            );
+            if let Some(route) = route {
+                replay(&case, person, route);
+                assert!(route.leave_by > person.delay + TIE);
+            }
+        }
     }
 }

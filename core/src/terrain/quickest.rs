@@ -1,0 +1,122 @@
+//! One person's quickest safe route.
+//!
+//! It is A*, led by the router's guide, and it never enters a cell too late for its deadline. Most
+//! people need no search at all, because the guide's own route is safe for them. The rest can stop
+//! as soon as the guide's route is safe from where they have got to.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::moves::{after, opposite, set_bits};
+use super::walker::{Onward, ROUNDING, Walker};
+use super::{Error, Route};
+use crate::Cell;
+
+pub(super) enum Outcome {
+    Found(Route),
+    Impossible,
+    /// No route takes fewer seconds than this.
+    GaveUp(f64),
+}
+
+/// Cells by the least time of a route through them. Of equals the newest comes first, because
+/// open ground has many routes of one length, and it is best to press on along one.
+#[derive(Default)]
+struct Frontier {
+    heap: BinaryHeap<Reverse<u128>>,
+    countdown: u32,
+}
+
+impl Frontier {
+    /// Floats that are not negative sort as their bits do.
+    fn push(&mut self, estimate: f64, index: usize) {
+        self.countdown = self.countdown.wrapping_sub(1);
+        let low = u64::from(self.countdown) << 32 | index as u64;
+        self.heap.push(Reverse(
+            u128::from(estimate.abs().to_bits()) << 64 | u128::from(low),
+        ));
+    }
+
+    fn pop(&mut self) -> Option<(f64, usize)> {
+        let Reverse(key) = self.heap.pop()?;
+        Some((f64::from_bits((key >> 64) as u64), key as u32 as usize))
+    }
+}
+
+impl Walker<'_> {
+    /// The quickest route whose leave-by time is after `need`. The search gives up once it has
+    /// expanded `patience` cells.
+    pub fn quickest(&mut self, need: f64, patience: usize) -> Result<Outcome, Error> {
+        if let Some(route) = self.route(&[], need) {
+            return Ok(Outcome::Found(route));
+        }
+        let (mut frontier, mut onward) = (Frontier::default(), Onward::default());
+        frontier.push(
+            self.least_remaining(self.index(self.start)),
+            self.index(self.start),
+        );
+        self.visits.clear();
+        self.visits.record(self.start, 0.0, 0);
+        let (began, mut followed) = (self.expanded, self.expanded);
+        while let Some((estimate, index)) = frontier.pop() {
+            let cell = self.router.scenario.ground.speed.cell(index);
+            if !self.visits.expand(cell) {
+                continue;
+            }
+            if self.expanded - began >= patience {
+                return Ok(Outcome::GaveUp(estimate));
+            }
+            let seconds = self.visits.seconds(cell);
+            // Following the guide in vain must not cost more than the search does.
+            if (followed < self.expanded || self.at_exit(index))
+                && self
+                    .follow(index, seconds, &[], need, |_, _| followed += 1)
+                    .is_some()
+                && let Some(route) = self.route(&self.moves_to(cell), need)
+            {
+                return Ok(Outcome::Found(route));
+            }
+            self.expand(cell, seconds, need, &mut onward)?;
+            for k in set_bits(onward.useful) {
+                let end = index.wrapping_add(self.stepper.offsets[k]);
+                self.visits.record(after(cell, k), onward.seconds[k], k);
+                let next = onward.seconds[k] + self.least_remaining(end);
+                frontier.push(
+                    if next <= estimate * ROUNDING {
+                        estimate
+                    } else {
+                        next
+                    },
+                    end,
+                );
+            }
+        }
+        Ok(Outcome::Impossible)
+    }
+
+    /// The quickest route that can be left for until `deadline`.
+    pub fn latest(&mut self, deadline: f64) -> Result<Option<Route>, Error> {
+        // The deadline was summed backwards, so allow for rounding, and for more if that fails.
+        let mut slack = 1e-7 + 1e-12 * deadline.min(f64::MAX).abs();
+        while deadline > f64::NEG_INFINITY && slack.is_finite() {
+            let need = deadline.min(f64::MAX) - slack;
+            if let Outcome::Found(route) = self.quickest(need, usize::MAX)? {
+                return Ok(Some(route));
+            }
+            slack *= 1e3;
+        }
+        Ok(None)
+    }
+
+    /// The moves of the quickest way found from the start to `cell`.
+    fn moves_to(&self, mut cell: Cell) -> Vec<u8> {
+        let mut moves = Vec::new();
+        while cell != self.start {
+            let k = self.visits.last_move(cell);
+            moves.push(k as u8);
+            cell = after(cell, opposite(k));
+        }
+        moves.reverse();
+        moves
+    }
+}

@@ -1,0 +1,186 @@
+//! One person's view of a router's maps: the moves open to them, and the guide's route.
+//!
+//! Times here are seconds since leaving. `need` is the leave-by time that a route must beat.
+
+use std::cmp::Ordering;
+
+use fearless_simd::{Simd, f64x4, prelude::*};
+
+use super::around::{Around, at_least, brushed, with_vectors};
+use super::maps::AT_EXIT;
+use super::moves::{STEPS, after};
+use super::stepper::{Direction, Stepper};
+use super::visits::Visits;
+use super::{Error, Route, Router};
+use crate::Cell;
+
+/// Cells expanded between two reports of progress: a few milliseconds' worth.
+const REPORT_EVERY: usize = 1 << 14;
+
+/// Times that differ by this factor differ only by rounding.
+pub(super) const ROUNDING: f64 = 1.0 + 1e-13;
+
+pub(super) struct Walker<'a> {
+    pub router: &'a Router<'a>,
+    pub start: Cell,
+    pub stepper: Stepper<'a>,
+    /// What turns the guide's seconds into this walker's.
+    pub slowing: f64,
+    /// How their speed compares with the one that the router's deadlines are for. Unless it is
+    /// greater, those bound their own.
+    pub against_map: Ordering,
+    pub visits: &'a mut Visits,
+    /// The cells expanded so far, which measures the work done.
+    pub expanded: usize,
+    /// The share of the larger job that is done, to report.
+    pub done: f64,
+}
+
+/// The moves from a cell.
+#[derive(Default)]
+pub(super) struct Onward {
+    /// A bit for each move that gets somewhere sooner than before, and might yet beat the need.
+    pub useful: u64,
+    /// When each ends.
+    pub seconds: [f64; 16],
+    /// No route through it can be left for later.
+    pub leave_by: [f64; 16],
+}
+
+impl Walker<'_> {
+    #[inline(always)]
+    pub fn index(&self, cell: Cell) -> usize {
+        self.router.scenario.ground.speed.spot(cell).index()
+    }
+
+    /// No route from this cell is quicker.
+    #[inline(always)]
+    pub fn least_remaining(&self, index: usize) -> f64 {
+        self.router.maps.guide[index] * self.slowing
+    }
+
+    pub fn at_exit(&self, index: usize) -> bool {
+        self.router.maps.guide_moves[index] == AT_EXIT
+    }
+
+    /// This walker's deadline is no later.
+    pub fn latest_start(&self) -> f64 {
+        let own_cell = self.router.scenario.safe_until(self.index(self.start));
+        if self.against_map.is_le() {
+            own_cell.min(self.router.maps.deadlines[self.start])
+        } else {
+            own_cell
+        }
+    }
+
+    /// Fills `onward` with the moves from a cell reached after `seconds`.
+    pub fn expand(
+        &mut self,
+        cell: Cell,
+        seconds: f64,
+        need: f64,
+        onward: &mut Onward,
+    ) -> Result<(), Error> {
+        let ground = &self.router.scenario.ground;
+        with_vectors!(ground.moves, |simd, G| self
+            .list_moves::<_, G>(simd, cell, seconds, need, onward));
+        self.expanded += 1;
+        if self.expanded.is_multiple_of(REPORT_EVERY) {
+            ground.report(self.done)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn list_moves<S: Simd, const G: usize>(
+        &self,
+        simd: S,
+        cell: Cell,
+        seconds: f64,
+        need: f64,
+        onward: &mut Onward,
+    ) {
+        let (scenario, deadlines) = (&self.router.scenario, &self.router.maps.deadlines);
+        let spot = scenario.ground.speed.spot(cell);
+        let never = [f64x4::splat(simd, f64::INFINITY); G];
+        let moves: Around<S, G> = self.stepper.seconds_around(simd, spot, Direction::Outward);
+        let before: Around<S, G> = self.visits.seconds_around(simd, spot);
+        let deadlines = if self.against_map.is_le() {
+            spot.around(simd, deadlines.values(), |time| time)
+        } else {
+            never
+        };
+        let arrivals = match &scenario.arrival {
+            Some(arrival) => arrival.around(simd, spot),
+            None => never,
+        };
+        onward.useful = 0;
+        for group in 0..G {
+            let [left, right] = brushed(&arrivals, group);
+            let end_by = -at_least(
+                at_least(at_least(-deadlines[group], -arrivals[group]), -left),
+                -right,
+            );
+            let ends = moves[group] + seconds;
+            let useful = (ends * ROUNDING).simd_lt(before[group]) & (end_by - ends).simd_gt(need);
+            onward.useful |= useful.to_bitmask() << (4 * group);
+            ends.store_slice(&mut onward.seconds[4 * group..][..4]);
+            (end_by - ends).store_slice(&mut onward.leave_by[4 * group..][..4]);
+        }
+    }
+
+    /// The route from the start by `moves` and then by the guide, if it beats the need.
+    pub fn route(&self, moves: &[u8], need: f64) -> Option<Route> {
+        let (mut cells, mut seconds) = (vec![self.start], vec![0.0]);
+        let mut cell = self.start;
+        let (leave_by, tightest) = self.follow(self.index(cell), 0.0, moves, need, |k, time| {
+            cell = after(cell, k);
+            cells.push(cell);
+            seconds.push(time);
+        })?;
+        let tightest = leave_by
+            .is_finite()
+            .then(|| self.router.scenario.ground.speed.cell(tightest));
+        Some(Route {
+            cells,
+            seconds,
+            leave_by,
+            tightest,
+        })
+    }
+
+    /// Goes on from a cell reached after `seconds`, by `moves` and then by the guide, showing
+    /// `step` each move and when it ends. Gives the leave-by time and the cell that sets it, unless
+    /// the need is not met.
+    #[inline(always)]
+    pub fn follow(
+        &self,
+        mut index: usize,
+        mut seconds: f64,
+        moves: &[u8],
+        need: f64,
+        mut step: impl FnMut(usize, f64),
+    ) -> Option<(f64, usize)> {
+        let (scenario, guide_moves) = (&self.router.scenario, &self.router.maps.guide_moves);
+        let (mut leave_by, mut tightest) = (scenario.safe_until(index) - seconds, index);
+        let mut moves = moves.iter();
+        while leave_by > need {
+            let k = usize::from(*moves.next().unwrap_or(&guide_moves[index]));
+            if k >= STEPS.len() {
+                return self.at_exit(index).then_some((leave_by, tightest));
+            }
+            seconds += self.stepper.seconds(index, k);
+            let touched = self.stepper.touched(index, k);
+            for index in touched {
+                let limit = scenario.arrival_at(index) - seconds;
+                if limit < leave_by {
+                    (leave_by, tightest) = (limit, index);
+                }
+            }
+            index = touched[0];
+            step(k, seconds);
+        }
+        None
+    }
+}
