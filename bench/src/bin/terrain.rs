@@ -1,0 +1,227 @@
+//! Times the terrain engine beside a textbook Dijkstra, and checks that their times agree.
+//!
+//! `terrain [SIDE]` times whole-grid searches; `terrain crowd [SIDE] [PEOPLE]` times routes.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::error::Error;
+use std::f64::consts::TAU;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use headstart_core::terrain::{Ground, Moves, Person, Scenario};
+use headstart_core::{Cell, Grid};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// From 0 to 1, and unrelated for different arguments (SplitMix64's mixing).
+fn noise(a: usize, b: usize, seed: u64) -> f64 {
+    let mut x =
+        ((a as u64) << 32 | b as u64).wrapping_add(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((x ^ x >> 31) >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// From 0 to 1, in hills a few hundred cells across.
+fn hills(cell: Cell) -> f64 {
+    let (x, y) = (cell.col as f64 * TAU, cell.row as f64 * TAU);
+    0.5 + 0.3 * (x / 530.0).sin() * (y / 410.0).cos() + 0.2 * ((x + 2.0 * y) / 370.0).sin()
+}
+
+fn speeds(side: usize) -> [(&'static str, Grid<f32>); 5] {
+    let grid = |speed: &dyn Fn(Cell) -> f64| Grid::from_fn(side, side, |cell| speed(cell) as f32);
+    let random = |cell: Cell| noise(cell.row, cell.col, 1);
+    let in_block = |cell: Cell| cell.row % 10 > 0 && cell.col % 10 > 0;
+    [
+        ("smooth", grid(&|cell| 0.3 + 1.2 * hills(cell))),
+        ("uniform", grid(&|_| 1.1)),
+        (
+            "streets",
+            grid(&|cell| {
+                if in_block(cell) {
+                    0.0
+                } else {
+                    0.5 + hills(cell)
+                }
+            }),
+        ),
+        (
+            "smooth, six orders",
+            grid(&|cell| 1e6f64.powf(hills(cell) - 0.5)),
+        ),
+        (
+            "noise, six orders",
+            grid(&|cell| 1e6f64.powf(random(cell) - 0.5)),
+        ),
+    ]
+}
+
+/// Dijkstra with a binary heap, for 8 moves on flat ground of 1 m cells.
+fn textbook(speed: &Grid<f32>, source: Cell) -> Grid<f64> {
+    let mut times = speed.map(|&speed| if speed > 0.0 { f64::INFINITY } else { f64::NAN });
+    let pace = speed.map(|&speed| 1.0 / f64::from(speed));
+    times[source] = 0.0;
+    let mut heap = BinaryHeap::from([Reverse((0, source))]);
+    while let Some(Reverse((bits, from))) = heap.pop() {
+        if f64::from_bits(bits) > times[from] {
+            continue;
+        }
+        for row in from.row.saturating_sub(1)..speed.rows().min(from.row + 2) {
+            for col in from.col.saturating_sub(1)..speed.cols().min(from.col + 2) {
+                let to = Cell::new(row, col);
+                let length = if row == from.row || col == from.col {
+                    1.0
+                } else {
+                    2f64.sqrt()
+                };
+                let time = times[from] + length * (pace[from] + pace[to]) / 2.0;
+                let corners = [Cell::new(row, from.col), Cell::new(from.row, col)];
+                if time < times[to] && corners.iter().all(|&corner| speed[corner] > 0.0) {
+                    times[to] = time;
+                    heap.push(Reverse((time.to_bits(), to)));
+                }
+            }
+        }
+    }
+    times
+}
+
+/// The last result, and the least seconds of three runs.
+fn best_of_three<T>(mut job: impl FnMut() -> T) -> (T, f64) {
+    let runs = (0..3).map(|_| timed(&mut job));
+    runs.reduce(|(_, least), (result, seconds)| (result, seconds.min(least)))
+        .expect("three runs")
+}
+
+fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (job(), began.elapsed().as_secs_f64())
+}
+
+/// A front that leaves the top left corner at `rate` metres a second.
+fn front(side: usize, rate: f64) -> Grid<f32> {
+    Grid::from_fn(side, side, |cell| {
+        ((cell.row as f64).hypot(cell.col as f64) / rate) as f32
+    })
+}
+
+fn searches(side: usize) -> Outcome {
+    let centre = Cell::new(side / 20 * 10, side / 20 * 10);
+    let front = front(side, 0.5);
+    let scattered = Grid::from_fn(side, side, |cell| {
+        (noise(cell.row, cell.col, 2) * 1e6) as f32
+    });
+    let elevation = Grid::from_fn(side, side, |cell| (20.0 * hills(cell)) as f32);
+    println!("Nanoseconds a cell on {side} x {side}, with 8 moves unless stated\n");
+    println!(
+        "| Speeds | Textbook | Travel time | Ratio | Deadlines | Scattered arrivals | 16 moves | 16, slopes |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    for (name, speed) in speeds(side) {
+        let eight = || Ok::<_, Box<dyn Error>>(Ground::new(&speed)?.with_moves(Moves::Eight));
+        let per_cell = |seconds: f64| seconds * 1e9 / (side * side) as f64;
+        let (expected, plain) = timed(|| textbook(&speed, centre));
+        let (times, travel) =
+            best_of_three(|| Ok::<_, Box<dyn Error>>(eight()?.travel_time([centre])?));
+        let agree = |(a, b): (&f64, &f64)| a.total_cmp(b).is_eq() || (a - b).abs() <= 1e-9 * b;
+        if !times?.values().iter().zip(expected.values()).all(agree) {
+            return Err(format!("{name}: the travel times differ from the textbook's").into());
+        }
+        print!(
+            "| {name} | {:.0} | {:.0} | {:.1}x |",
+            per_cell(plain),
+            per_cell(travel),
+            plain / travel
+        );
+        let deadlines = |arrival| {
+            Ok(Scenario::new(eight()?, [centre])?
+                .with_arrival(arrival)?
+                .deadlines()?)
+        };
+        let others: [&dyn Fn() -> Result<Grid<f64>, Box<dyn Error>>; 4] = [
+            &|| deadlines(&front),
+            &|| deadlines(&scattered),
+            &|| Ok(Ground::new(&speed)?.travel_time([centre])?),
+            &|| {
+                Ok(Ground::new(&speed)?
+                    .with_elevation(&elevation)?
+                    .travel_time([centre])?)
+            },
+        ];
+        for job in others {
+            let (result, seconds) = best_of_three(job);
+            result?;
+            print!(" {:.0} |", per_cell(seconds));
+        }
+        println!();
+    }
+    Ok(())
+}
+
+/// Routes people from all over the map to its edge or to two exits, past three fires.
+fn crowd(side: usize, count: usize) -> Outcome {
+    let speed = Grid::from_fn(side, side, |cell| (0.8 + 0.5 * hills(cell)) as f32);
+    let rate = Grid::from_fn(side, side, |cell| {
+        (0.1 + 0.2 * hills(Cell::new(cell.col, cell.row))) as f32
+    });
+    let at = |down: usize, across: usize| Cell::new(side * down / 100, side * across / 100);
+    let fires = Ground::new(&rate)?.spread([at(50, 50), at(20, 35), at(65, 88)])?;
+    let place = |n, seed| (noise(n, 0, seed) * side as f64) as usize;
+    let person =
+        |n| Person::new(Cell::new(place(n, 3), place(n, 4))).with_delay(side as f64 / 10.0);
+    let alike: Vec<_> = (0..count).map(person).collect();
+    let delays: Vec<_> = (0..count)
+        .map(|n| person(n).with_delay(place(n, 5) as f64 / 2.0))
+        .collect();
+    let paces: Vec<_> = (0..count)
+        .map(|n| person(n).with_speed(0.7 + noise(n, 0, 6)))
+        .collect();
+    let on_edge = |cell: &Cell| {
+        [cell.row, cell.col]
+            .iter()
+            .any(|&n| n == 0 || n == side - 1)
+    };
+    let edge: Vec<_> = speed.cells().filter(on_edge).collect();
+
+    println!("{count} people on {side} x {side} with 16 moves, on one thread\n");
+    println!(
+        "| Exits | People | Escape | Seconds | In whole-grid searches |\n|---|---|--:|--:|--:|"
+    );
+    for (exits, cells) in [("edge", edge), ("two", vec![at(5, 35), at(95, 50)])] {
+        let scenario = Scenario::new(Ground::new(&speed)?, cells)?.with_arrival(&fires)?;
+        let (router, two_searches) = timed(|| scenario.router());
+        let mut router = router?;
+        for (name, people) in [
+            ("alike", &alike),
+            ("own delays", &delays),
+            ("own speeds", &paces),
+        ] {
+                continue;
+            }
+            let escaped = AtomicUsize::new(0);
+            let (result, seconds) = timed(|| {
+                router.answer_all(people, NonZero::<usize>::MIN, |_, answer| {
+                    escaped.fetch_add(answer.route.is_some().into(), Ordering::Relaxed);
+                })
+            });
+            result?;
+            let searches = 2.0 * seconds / two_searches;
+            println!(
+                "| {exits} | {name} | {} | {seconds:.2} | {searches:.1} |",
+                escaped.into_inner()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn main() -> Outcome {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let number = |n: usize, default| words.get(n).map_or(Ok(default), |word| word.parse());
+    match words.first().map(String::as_str) {
+        Some("crowd") => crowd(number(1, 1000)?, number(2, 10_000)?),
+        _ => searches(number(0, 2000)?),
+    }
+}
