@@ -1,7 +1,9 @@
 //! The `headstart` program.
 
 mod commands;
+mod geo;
 mod judge;
+mod plan;
 mod terminal;
 
 use std::io::{self, Write};

@@ -1,6 +1,7 @@
 //! The command line: one short file a command.
 
 mod completions;
+mod plan;
 mod solve;
 
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ const EXIT_STATUS: &str = "Exit status: 0 answered (no escape is an answer), 1 a
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Plan(plan::Args),
     Completions(completions::Args),
 }
 
@@ -29,6 +31,7 @@ impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
             Command::Solve(args) => args.run(),
+            Command::Plan(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

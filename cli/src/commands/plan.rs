@@ -1,0 +1,42 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::plan::{self, Folder, Log, Options};
+
+/// Give every place on a real map its deadline, and every person their route
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    options: Box<Options>,
+
+    /// The folder for the results; it is made if need be
+    #[arg(long, value_name = "DIR", help_heading = "Results")]
+    out: PathBuf,
+}
+
+const EXAMPLES: &str = "Examples:
+  headstart plan --walkable roads.shp --cell-size 10 --arrival fire.tif --time-unit min \\
+    --exits exits.csv --people homes.csv --snap 100 --delay 10min --out results
+  headstart plan --walkable floor.png --cell-size 0.05 --ignite 40,25 --spread 0.3 \\
+    --spread-unit m/s --indoors --exits 10,300 --from 200,80 --out results
+
+There is one walker at a time and no queues: the result is a planning bound, not a forecast.";
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let folder = Folder::check(&self.out, &self.options.files())?;
+        let log = Log::new();
+        let study = plan::study(*self.options, &log)?;
+        plan::write(&study, &folder, &log)?;
+        drop(log);
+        let summary = plan::describe(&study, &self.out);
+        io::stdout()
+            .write_all(summary.as_bytes())
+            .context("cannot write to standard output")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

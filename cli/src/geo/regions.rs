@@ -1,0 +1,236 @@
+//! Sets of cells, held as runs along rows: their connected regions, and what lies near them.
+
+use std::ops::Range;
+
+use headstart_core::{Cell, Grid};
+use rayon::prelude::*;
+
+use super::frame::Point;
+
+/// A set of cells. Its size in memory follows the length of its outline, not its area.
+pub struct Runs {
+    /// Where each row's runs start in `runs`, and then where the last row's end.
+    starts: Vec<usize>,
+    runs: Vec<Range<u32>>,
+}
+
+impl Runs {
+    pub fn new(rows: usize, cols: usize, holds: impl Fn(Cell) -> bool + Sync) -> Self {
+        let runs_of = |row| {
+            let mut runs: Vec<Range<u32>> = Vec::new();
+            for col in (0..cols as u32).filter(|&col| holds(Cell::new(row, col as usize))) {
+                match runs.last_mut() {
+                    Some(run) if run.end == col => run.end += 1,
+                    _ => runs.push(col..col + 1),
+                }
+            }
+            runs
+        };
+        let mut all = Self {
+            starts: vec![0],
+            runs: Vec::new(),
+        };
+        for row in (0..rows).into_par_iter().map(runs_of).collect::<Vec<_>>() {
+            all.runs.extend(row);
+            all.starts.push(all.runs.len());
+        }
+        all
+    }
+
+    pub fn rows(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The runs of a row, from the left.
+    pub fn row(&self, row: usize) -> &[Range<u32>] {
+        &self.runs[self.starts[row]..self.starts[row + 1]]
+    }
+}
+
+/// Whether two cells that share only a corner belong together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Joined {
+    BySides,
+    ByCorners,
+}
+
+/// A set of cells split into connected regions, numbered in reading order from 0.
+pub struct Regions {
+    cells: Runs,
+    labels: Vec<u32>,
+    /// Each region's first cell and its number of cells.
+    pub sizes: Vec<(Cell, usize)>,
+}
+
+impl Regions {
+    pub fn new(cells: Runs, joined: Joined) -> Self {
+        let mut labels = link_runs(&cells, u32::from(joined == Joined::ByCorners));
+        let mut sizes: Vec<(Cell, usize)> = Vec::new();
+        for row in 0..cells.rows() {
+            for (index, run) in (cells.starts[row]..).zip(cells.row(row)) {
+                // A run's parent comes before it, and so already holds its region's number.
+                let parent = labels[index] as usize;
+                labels[index] = if parent == index {
+                    sizes.len() as u32
+                } else {
+                    labels[parent]
+                };
+                if parent == index {
+                    sizes.push((Cell::new(row, run.start as usize), 0));
+                }
+                sizes[labels[index] as usize].1 += run.len();
+            }
+        }
+        Self {
+            cells,
+            labels,
+            sizes,
+        }
+    }
+
+    /// The number of the region that holds the cell.
+    pub fn of(&self, cell: Cell) -> Option<usize> {
+        let runs = self.cells.row(cell.row);
+        let index = runs.partition_point(|run| run.end as usize <= cell.col);
+        let inside = runs.get(index)?.start as usize <= cell.col;
+        inside.then(|| self.labels[self.cells.starts[cell.row] + index] as usize)
+    }
+
+    /// Every run's row, columns and region.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+        let runs = (0..self.cells.rows())
+            .flat_map(|row| self.cells.row(row).iter().map(move |run| (row, run)));
+        runs.zip(&self.labels)
+            .map(|((row, run), &label)| (row, run.start as usize..run.end as usize, label as usize))
+    }
+}
+
+/// Union-find over runs. Each run's parent is itself or an earlier run of its region.
+fn link_runs(cells: &Runs, reach: u32) -> Vec<u32> {
+    fn root(parents: &mut [u32], mut run: usize) -> usize {
+        while parents[run] as usize != run {
+            parents[run] = parents[parents[run] as usize];
+            run = parents[run] as usize;
+        }
+        run
+    }
+    let mut parents: Vec<u32> = (0..cells.runs.len() as u32).collect();
+    for bounds in cells.starts.windows(3) {
+        let (mut above, mut below) = (bounds[0], bounds[1]);
+        while above < bounds[1] && below < bounds[2] {
+            let (one, other) = (&cells.runs[above], &cells.runs[below]);
+            if one.start < other.end + reach && other.start < one.end + reach {
+                let roots = (root(&mut parents, above), root(&mut parents, below));
+                parents[roots.0.max(roots.1)] = roots.0.min(roots.1) as u32;
+            }
+            if one.end < other.end {
+                above += 1
+            } else {
+                below += 1
+            }
+        }
+    }
+    parents
+}
+
+/// Which part of a cell a distance is measured to.
+#[derive(Clone, Copy, Debug)]
+pub enum MeasuredTo {
+    Centre,
+    Edge,
+}
+
+/// The cells whose centre is less than `radius` from a marked cell, in time linear in the cells.
+pub fn near(marked: &Grid<bool>, cell_size: Point, radius: f64, to: MeasuredTo) -> Grid<bool> {
+    let (rows, cols) = (marked.rows(), marked.cols());
+    let inset = match to {
+        MeasuredTo::Centre => 0.0,
+        MeasuredTo::Edge => 0.5,
+    };
+    // For a mark so many rows away: the count of columns, from its own outwards, that it reaches.
+    let radius = radius * (1.0 - 1e-9);
+    let width = |away: usize| {
+        let rise = (away as f64 - inset).max(0.0) * cell_size.y;
+        let run = (radius * radius - rise * rise).sqrt();
+        (rise < radius).then(|| (run / cell_size.x + inset).ceil() as usize)
+    };
+    let widths: Vec<usize> = (0..rows).map_while(width).collect();
+    let mut near = Grid::filled(rows, cols, false);
+    for downwards in [true, false] {
+        let mut away = vec![usize::MAX; cols];
+        for step in 0..rows {
+            let row = if downwards { step } else { rows - 1 - step };
+            for (away, &mark) in away.iter_mut().zip(&marked.values()[row * cols..]) {
+                *away = if mark { 0 } else { away.saturating_add(1) };
+            }
+            let line = &mut near.values_mut()[row * cols..][..cols];
+            sweep(line.iter_mut().zip(&away), &widths);
+            sweep(line.iter_mut().zip(&away).rev(), &widths);
+        }
+    }
+    near
+}
+
+fn sweep<'a>(line: impl Iterator<Item = (&'a mut bool, &'a usize)>, widths: &[usize]) {
+    let mut left = 0usize;
+    for (near, &away) in line {
+        left = left
+            .saturating_sub(1)
+            .max(widths.get(away).copied().unwrap_or(0));
+        *near |= left > 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn masks(density: f64) -> impl Strategy<Value = Grid<bool>> {
+        (1..10usize, 1..10usize).prop_flat_map(move |(rows, cols)| {
+            prop::collection::vec(prop::bool::weighted(density), rows * cols)
+                .prop_map(move |values| Grid::from_values(rows, cols, values).unwrap())
+        })
+    }
+
+    proptest! {
+        #[test]
+        fn regions_are_what_a_flood_fill_finds(mask in masks(0.5), corners: bool) {
+            let joined = if corners { Joined::ByCorners } else { Joined::BySides };
+            let regions = Regions::new(Runs::new(mask.rows(), mask.cols(), |cell| mask[cell]), joined);
+            let mut labels = mask.map(|_| None);
+            let mut count = 0;
+            for first in mask.cells() {
+                let mut stack = vec![first];
+                let mut size = 0;
+                while let Some(cell) = stack.pop() {
+                    if mask[cell] && labels[cell].is_none() {
+                        labels[cell] = Some(count);
+                        size += 1;
+                        stack.extend(mask.cells().filter(|other| {
+                            let (down, across) = (other.row.abs_diff(cell.row), other.col.abs_diff(cell.col));
+                            down.max(across) == 1 && (corners || down != across)
+                        }));
+                    }
+                }
+                if size > 0 {
+                    prop_assert_eq!(regions.sizes[count], (first, size));
+                    count += 1;
+                }
+                prop_assert_eq!(regions.of(first), labels[first]);
+            }
+        }
+
+        #[test]
+        fn nearness_is_what_measuring_every_pair_finds(mask in masks(0.1), halves in 1..14, edge: bool) {
+            let (radius, size) = (f64::from(halves) / 2.0, Point::new(1.0, 1.5));
+            let (to, inset) = if edge { (MeasuredTo::Edge, 0.5) } else { (MeasuredTo::Centre, 0.0) };
+            let gap = |a: usize, b: usize| (a.abs_diff(b) as f64 - inset).max(0.0);
+            let expected = Grid::from_fn(mask.rows(), mask.cols(), |a| {
+                mask.cells().any(|b| mask[b] && (gap(a.col, b.col) * size.x).hypot(gap(a.row, b.row) * size.y) < radius)
+            });
+            prop_assert_eq!(near(&mask, size, radius, to), expected);
+        }
+    }
+}

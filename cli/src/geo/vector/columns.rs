@@ -1,0 +1,117 @@
+//! Finds columns by name, and the pair that holds the coordinates.
+
+use anyhow::{Result, bail, ensure};
+
+/// The words for x and for y, and whether they mean degrees.
+const AXES: [(&[&str], &[&str], bool); 3] = [
+    (
+        &["longitude", "long", "lon", "lng"],
+        &["latitude", "lat"],
+        true,
+    ),
+    (&["easting", "east"], &["northing", "north"], false),
+    (&["x"], &["y"], false),
+];
+
+/// What the user said of a table's coordinates.
+#[derive(Clone, Copy, Debug)]
+pub enum CoordinateColumns<'a> {
+    Unnamed,
+    /// These x and y columns must be there.
+    Named(&'a str, &'a str),
+    /// They are used if they are there.
+    Preferred(&'a str, &'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pair {
+    pub x: usize,
+    pub y: usize,
+    pub degrees: bool,
+}
+
+/// A name without its case, spaces and punctuation: `Speed (m/s)` is `speedms`.
+pub fn column_key(name: &str) -> String {
+    name.chars()
+        .filter(|symbol| symbol.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+pub fn find(header: &[String], name: &str) -> Result<usize> {
+    let exact: Vec<_> = (0..header.len())
+        .filter(|&at| header[at].trim() == name)
+        .collect();
+    let alike: Vec<_> = (0..header.len())
+        .filter(|&at| column_key(&header[at]) == column_key(name))
+        .collect();
+    match (&exact[..], &alike[..]) {
+        (&[only], _) | (_, &[only]) => Ok(only),
+        (_, []) => bail!("there is no column {name}, only: {}", header.join(", ")),
+        _ => bail!("several columns are named {name}"),
+    }
+}
+
+/// What stands before and after an axis word in a name: `OriginLat` gives `origin` and nothing.
+fn affixes<'a>(key: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
+    words.iter().find_map(|word| {
+        let after = key.strip_prefix(word).map(|after| ("", after));
+        after.or_else(|| key.strip_suffix(word).map(|before| (before, "")))
+    })
+}
+
+fn pairs(header: &[String]) -> Vec<Pair> {
+    let keys: Vec<_> = header.iter().map(|name| column_key(name)).collect();
+    let mut pairs = Vec::new();
+    for (x_words, y_words, degrees) in AXES {
+        let with = |words| {
+            keys.iter()
+                .enumerate()
+                .filter_map(move |(at, key)| Some((at, affixes(key, words)?)))
+        };
+        let ys: Vec<_> = with(y_words).collect();
+        for (x, around) in with(x_words) {
+            let partners = ys.iter().filter(|(_, other)| *other == around);
+            pairs.extend(partners.take(2).map(|&(y, _)| Pair { x, y, degrees }));
+        }
+    }
+    pairs
+}
+
+impl CoordinateColumns<'_> {
+    /// The pair in this row, or `None` if it is not the header.
+    pub(super) fn in_header(self, header: &[String]) -> Result<Option<Pair>> {
+        if let Self::Named(x, y) | Self::Preferred(x, y) = self {
+            if let (Ok(x), Ok(y)) = (find(header, x), find(header, y)) {
+                let is = |at: usize, words| affixes(&column_key(&header[at]), words).is_some();
+                let (longitudes, latitudes, _) = AXES[0];
+                ensure!(x != y, "--x-column and --y-column name the same column");
+                ensure!(
+                    !(is(x, latitudes) && is(y, longitudes)),
+                    "x and y are swapped: --x-column is the longitude"
+                );
+                return Ok(Some(Pair {
+                    x,
+                    y,
+                    degrees: is(x, longitudes) && is(y, latitudes),
+                }));
+            }
+            if matches!(self, Self::Named(..)) {
+                return Ok(None);
+            }
+        }
+        let found = pairs(header);
+        let flags = |pair: &Pair| {
+            format!(
+                "\n  --x-column \"{}\" --y-column \"{}\"",
+                header[pair.x], header[pair.y]
+            )
+        };
+        ensure!(
+            found.len() < 2,
+            "it has more than one pair of coordinates; choose one with:{}",
+            found.iter().take(5).map(flags).collect::<String>()
+        );
+        Ok(found.first().copied())
+    }
+}

@@ -1,0 +1,95 @@
+//! Arrival rasters: one run of a hazard model, or many.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Hazard, rounded_down};
+use crate::geo::align::par_update;
+use crate::geo::frame::Frame;
+use crate::plan::layers::Layers;
+
+pub fn read_run(layers: &Layers, path: &Path, frame: Frame) -> Result<Hazard> {
+    let options = &layers.options.hazard;
+    let mut raster = layers.raster(path, &options.nodata)?;
+    let burnt = options.burnt.map(|value| value as f32);
+    if let Some(found) = raster.find(|time| time < 0.0 && Some(time) != burnt) {
+        let value = found
+            .rsplit(' ')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(".0");
+        bail!(
+            "{}: {found}, a negative arrival time. If it means \"not reached\", add --nodata {value}; \
+             if it means \"already burnt\", add --burnt {value}",
+            path.display()
+        );
+    }
+    let unit = options
+        .time_unit
+        .context("--time-unit is needed")?
+        .seconds();
+    par_update(&mut raster.values, |_, time| {
+        *time = if Some(*time) == burnt {
+            0.0
+        } else {
+            rounded_down(f64::from(*time) * unit).min(f32::INFINITY)
+        };
+    });
+    Ok(Hazard::aligned(raster.values, raster.frame, frame))
+}
+
+/// Each cell's earliest arrival in any run. It is unknown if any run leaves it out.
+pub fn earliest(layers: &Layers, frame: Frame) -> Result<Hazard> {
+    let all: Mutex<Option<Hazard>> = Mutex::new(None);
+    each_run(layers, |path| {
+        let run = read_run(layers, path, frame)?;
+        match &mut *all.lock().expect("merging does not panic") {
+            Some(all) => {
+                par_update(&mut all.arrival, |cell, time| {
+                    *time = time.min(run.arrival[cell])
+                });
+                par_update(&mut all.unknown, |cell, unknown| {
+                    *unknown |= run.unknown[cell]
+                });
+            }
+            first => *first = Some(run),
+        }
+        Ok(())
+    })?;
+    all.into_inner().ok().flatten().context("there is no run")
+}
+
+/// Does `work` for every run, with one run in memory for each core. If several fail, the error is
+/// that of the first.
+pub fn each_run(layers: &Layers, work: impl Fn(&Path) -> Result<()> + Sync) -> Result<()> {
+    let paths = &layers.options.hazard.arrival;
+    let next = AtomicUsize::new(0);
+    let worker = || loop {
+        let turn = next.fetch_add(1, Ordering::Relaxed);
+        let path = paths.get(turn)?;
+        let _ = layers.log.progress(turn as f64 / paths.len() as f64);
+        if let Err(error) = work(path) {
+            next.store(paths.len(), Ordering::Relaxed);
+            return Some((turn, error));
+        }
+    };
+    // These are plain threads because a rayon worker that waits takes up another run meanwhile.
+    let failures = thread::scope(|scope| {
+        let helpers = 1..rayon::current_num_threads().min(paths.len());
+        let helpers: Vec<_> = helpers
+            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, worker).ok())
+            .collect();
+        let own = worker();
+        let others = helpers.into_iter().map(|helper| {
+            helper
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        others.chain([own]).flatten().min_by_key(|(turn, _)| *turn)
+    });
+    failures.map_or(Ok(()), |(_, error)| Err(error))
+}

@@ -1,0 +1,140 @@
+//! Arrival times from a series of depth or intensity rasters.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Hazard, rounded_down};
+use crate::geo::align::{Overlap, par_update};
+use crate::geo::frame::Frame;
+use crate::geo::named;
+use crate::plan::layers::Layers;
+
+pub fn read(layers: &Layers, target: Frame) -> Result<Hazard> {
+    let options = &layers.options.hazard;
+    let unit = options
+        .time_unit
+        .context("--time-unit is needed")?
+        .seconds();
+    let threshold = options.threshold.context("--threshold is needed")? as f32;
+    let slices = in_order(&options.slices)?;
+    // The file that set the grid is in memory already, so it is taken first.
+    let first = &options.slices[0];
+    let mut order: Vec<usize> = (0..slices.len()).collect();
+    order.sort_by_key(|&index| slices[index].1 != first);
+    let mut found = None;
+    for (done, index) in order.into_iter().enumerate() {
+        let _ = layers.log.progress(done as f64 / slices.len() as f64);
+        let path = slices[index].1;
+        let slice = layers.raster(path, &options.nodata)?;
+        // A cell is NaN until some slice has a value for it.
+        let (frame, arrival) =
+            found.get_or_insert_with(|| (slice.frame, slice.values.map(|_| f32::NAN)));
+        let same = Overlap::new(slice.frame, *frame).is_identity(&slice.values);
+        ensure!(
+            same,
+            "{}: its grid is not that of {}",
+            path.display(),
+            first.display()
+        );
+        let before = index
+            .checked_sub(1)
+            .map_or(0.0, |before| rounded_down(slices[before].0 * unit));
+        par_update(arrival, |cell, time| match slice.values[cell] {
+            value if value >= threshold => *time = time.min(before),
+            value if value < threshold => *time = time.min(f32::INFINITY),
+            _ => {}
+        });
+    }
+    let (frame, mut arrival) = found.context("there are no slices")?;
+    let last = slices
+        .len()
+        .checked_sub(2)
+        .map_or(0.0, |before| rounded_down(slices[before].0 * unit));
+    if options.horizon.is_none() && arrival.values().contains(&last) {
+        layers.log.warn("the hazard still gains ground in the last slice, so what it has not reached may not be safe; see --horizon and --setback".into());
+    }
+    let never_seen = Overlap::new(frame, target).gather(
+        arrival.map(|time| time.is_nan()),
+        true,
+        |one, other| one | other,
+    );
+    par_update(&mut arrival, |_, time| *time = time.min(f32::INFINITY));
+    let mut hazard = Hazard::aligned(arrival, frame, target);
+    par_update(&mut hazard.unknown, |cell, unknown| {
+        *unknown |= never_seen[cell]
+    });
+    Ok(hazard)
+}
+
+/// Each slice's time and file, earliest first.
+fn in_order(paths: &[PathBuf]) -> Result<Vec<(f64, &Path)>> {
+    let timed = |path: &PathBuf| {
+        named(path, || {
+            time_in_name(path).context("its name has no number to give its time")
+        })
+    };
+    let times: Vec<f64> = paths.iter().map(timed).collect::<Result<_>>()?;
+    let mut slices: Vec<_> = times
+        .into_iter()
+        .zip(paths.iter().map(PathBuf::as_path))
+        .collect();
+    slices.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some([(time, one), (_, other)]) = slices.array_windows().find(|[a, b]| a.0 == b.0) {
+        bail!(
+            "{} and {} are both timed {time}, the last number in their names",
+            one.display(),
+            other.display()
+        );
+    }
+    Ok(slices)
+}
+
+fn time_in_name(path: &Path) -> Option<f64> {
+    // In `depth.0300` the extension is the time.
+    let timed_extension = path
+        .extension()
+        .is_some_and(|text| text.as_encoded_bytes().iter().all(u8::is_ascii_digit));
+    let name = if timed_extension {
+        path.file_name()
+    } else {
+        path.file_stem()
+    }?
+    .to_string_lossy();
+    let numbers = name.split(|symbol: char| !symbol.is_ascii_digit() && symbol != '.');
+    let last = numbers
+        .map(|number| number.trim_matches('.'))
+        .rfind(|number| !number.is_empty())?;
+    last.parse()
+        .ok()
+        .or_else(|| last.rsplit('.').next()?.parse().ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_is_the_last_number_in_the_name() {
+        let names = [
+            "run7/30.asc",
+            "h2o_t-0090s.tif",
+            "depth_1.5h.asc",
+            "v1.2.600.asc",
+            "depth.0300",
+            "7/max.asc",
+        ];
+        let times = names.map(|name| time_in_name(Path::new(name)));
+        assert_eq!(
+            times,
+            [
+                Some(30.0),
+                Some(90.0),
+                Some(1.5),
+                Some(600.0),
+                Some(300.0),
+                None
+            ]
+        );
+    }
+}

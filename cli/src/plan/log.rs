@@ -1,0 +1,93 @@
+//! Warnings and progress, on standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::terminal::printable;
+
+/// A run that is over by then shows no progress.
+const PATIENCE: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(100);
+
+pub struct Log(Mutex<State>);
+
+struct State {
+    warnings: Vec<String>,
+    stage: String,
+    /// When progress may next be drawn; never, unless standard error is a terminal.
+    due: Option<Instant>,
+    /// The width of the progress line that is showing.
+    shown: usize,
+}
+
+impl Log {
+    pub fn new() -> Self {
+        let due = io::stderr()
+            .is_terminal()
+            .then(|| Instant::now() + PATIENCE);
+        Self(Mutex::new(State {
+            warnings: Vec::new(),
+            stage: String::new(),
+            due,
+            shown: 0,
+        }))
+    }
+
+    /// Prints a warning and keeps it for the summary, unless it was given before.
+    pub fn warn(&self, warning: String) {
+        let mut state = self.state();
+        if !state.warnings.contains(&warning) {
+            state.draw("");
+            let _ = writeln!(io::stderr(), "warning: {}", printable(&warning));
+            state.warnings.push(warning);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.state().warnings.clone()
+    }
+
+    pub fn stage(&self, stage: &str) {
+        let mut state = self.state();
+        state.stage = printable(stage);
+        if state
+            .due
+            .is_some_and(|due| state.shown > 0 || due <= Instant::now())
+        {
+            let line = format!("{}...", state.stage);
+            state.draw(&line);
+        }
+    }
+
+    /// Shows what share of the stage is done.
+    pub fn progress(&self, done: f64) -> ControlFlow<()> {
+        let mut state = self.state();
+        if state.due.is_some_and(|due| due <= Instant::now()) {
+            state.due = Some(Instant::now() + REFRESH);
+            let line = format!("{}: {:.0}%", state.stage, done * 100.0);
+            state.draw(&line);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn draw(&mut self, line: &str) {
+        if self.shown > 0 || !line.is_empty() {
+            let _ = write!(io::stderr(), "\r{line:0$}\r", self.shown);
+            self.shown = line.len();
+        }
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        self.state().draw("");
+    }
+}

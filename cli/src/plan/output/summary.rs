@@ -1,0 +1,54 @@
+//! `summary.json`. Its keys keep their order and it holds no clock time, so that two runs differ
+//! only where their inputs or results do.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::plan::Study;
+
+/// Raised only if a key is removed or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+pub fn write(mut sink: impl Write, study: &Study, files: &[&str]) -> Result<()> {
+    let (map, bounds) = (&study.map, study.map.frame.bounds());
+    let mut summary = json!({
+        "format_version": FORMAT_VERSION,
+        "headstart_version": env!("CARGO_PKG_VERSION"),
+        "options": serde_json::to_value(&study.options)?,
+        "map": {
+            "columns": map.frame.cols,
+            "rows": map.frame.rows,
+            "cell_width_m": map.cell_size().x,
+            "cell_height_m": map.cell_size().y,
+            "crs": map.crs.as_ref().map(|crs| &crs.name),
+            "bounds": [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y],
+            "exit_cells": study.exit_cells.values().iter().filter(|&&exit| exit).count(),
+        },
+        "warnings": study.warnings,
+        "counts": study.counts,
+        "exits": study.exits,
+        "delay_curve": study.delay_curve,
+        "files": files,
+    });
+    drop_needless_decimals(&mut summary);
+    serde_json::to_writer_pretty(&mut sink, &summary)?;
+    Ok(writeln!(sink)?)
+}
+
+/// Head counts may be fractions, but a whole one reads better as `12` than as `12.0`.
+fn drop_needless_decimals(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_needless_decimals),
+        Value::Object(members) => members.values_mut().for_each(drop_needless_decimals),
+        _ => {
+            if let Some(whole) = value
+                .as_f64()
+                .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            {
+                *value = json!(whole as i64);
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The short summary that is printed.
+
+use std::path::Path;
+
+use crate::plan::Study;
+use crate::plan::study::{Exit, Person, Status};
+use crate::plan::words::{count, duration, heads, number};
+use crate::terminal::printable;
+
+const EXITS_SHOWN: usize = 3;
+const DELAYS_SHOWN: usize = 6;
+
+pub fn describe(study: &Study, folder: &Path) -> String {
+    let mut lines = vec![("Map", map(study)), ("Cells", cells(study))];
+    if !study.people.is_empty() {
+        lines.extend(people(study));
+        lines.extend(speeds(study).map(|line| ("Speeds", line)));
+        lines.extend(delays(study).map(|line| ("Delay", line)));
+        let used = study
+            .exits
+            .iter()
+            .filter(|exit| exit.people > 0.0)
+            .take(EXITS_SHOWN);
+        lines.extend(
+            used.enumerate()
+                .map(|(rank, used)| (if rank == 0 { "Exits" } else { "" }, exit(used))),
+        );
+    }
+    lines.push(("Results", folder.display().to_string()));
+    lines
+        .iter()
+        .map(|(label, line)| format!("{label:9}{}\n", printable(line)))
+        .collect()
+}
+
+fn map(study: &Study) -> String {
+    let (frame, size) = (study.map.frame, study.map.cell_size());
+    let [width, height] = [size.x, size.y].map(|metres| number(metres, 4));
+    let size = if width == height {
+        width
+    } else {
+        format!("{width} x {height}")
+    };
+    let system = study
+        .map
+        .crs
+        .as_ref()
+        .map_or(String::new(), |crs| format!(", {}", crs.name));
+    format!("{} x {} cells of {size} m{system}", frame.cols, frame.rows)
+}
+
+fn cells(study: &Study) -> String {
+    let cells = &study.counts.cells;
+    let kinds = [
+        (cells.no_deadline, "with no deadline"),
+        (cells.deadline, "with a deadline"),
+        (cells.too_late, "too late"),
+        (cells.no_route, "with no route"),
+        (cells.unknown, "unknown"),
+    ];
+    let present = kinds.iter().filter(|(count, _)| *count > 0);
+    present
+        .map(|(count, kind)| format!("{} {kind}", number(*count as f64, 0)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn people(study: &Study) -> Vec<(&'static str, String)> {
+    let (counts, delay) = (&study.counts.people, study.options.people.delay);
+    let own_delays = study.people.iter().any(|person| person.delay != delay);
+    let when = format!(
+        "setting out after {}{}",
+        duration(delay),
+        if own_delays {
+            " or their own delay"
+        } else {
+            ""
+        }
+    );
+    let mut off_map = format!(
+        "{} of them in the hazard's way",
+        number(counts.off_map_in_hazard, 2)
+    );
+    if let Some(metres) = study.counts.snap_needed_m {
+        off_map += &format!("; --snap {metres} would reach them");
+    }
+    let is_stuck =
+        |person: &&Person| person.outcome.status == Status::OffMap && person.outcome.snap.is_none();
+    let stuck: f64 = study
+        .people
+        .iter()
+        .filter(is_stuck)
+        .map(|person| person.heads)
+        .sum();
+    if stuck > 0.0 {
+        off_map += &format!(
+            "; no --snap reaches {} with no place or a barred way",
+            number(stuck, 2)
+        );
+    }
+    let rows = [
+        (
+            Status::Escapes.name(),
+            counts.escapes,
+            format!(
+                "{} of them with a deadline",
+                number(counts.with_deadline, 2)
+            ),
+        ),
+        (Status::TooLate.name(), counts.too_late, String::new()),
+        (Status::NoRoute.name(), counts.no_route, String::new()),
+        (
+            Status::Unknown.name(),
+            counts.unknown,
+            "where the hazard's layer says nothing".into(),
+        ),
+        (Status::OffMap.name(), counts.off_map, off_map),
+    ];
+    let mut lines = vec![("People", format!("{}, {when}", number(counts.total, 2)))];
+    for (index, (status, count, remark)) in rows
+        .into_iter()
+        .enumerate()
+        .filter(|(index, row)| *index < 2 || row.1 > 0.0)
+    {
+        let remark = if remark.is_empty() || index == 0 && count == 0.0 {
+            String::new()
+        } else {
+            format!("  ({remark})")
+        };
+        lines.push(("", format!("{status:9}{:>8}{remark}", number(count, 2))));
+    }
+    if counts.cut_off > 0.0 {
+        lines.push((
+            "",
+            format!(
+                "The hazard never reaches {}, but cuts their way out",
+                heads(counts.cut_off)
+            ),
+        ));
+    }
+    lines
+}
+
+fn speeds(study: &Study) -> Option<String> {
+    let each = study
+        .counts
+        .min_speeds
+        .iter()
+        .map(|count| match count.speed {
+            Some(speed) => format!("{speed} m/s: {}", number(count.people, 2)),
+            None => format!("none is enough: {}", number(count.people, 2)),
+        });
+    each.reduce(|line, next| format!("{line}; {next}"))
+}
+
+/// A few points of the curve, from where it starts to fall.
+fn delays(study: &Study) -> Option<String> {
+    let curve = &study.delay_curve;
+    let first_loss = curve
+        .iter()
+        .position(|point| point.escapes < curve[0].escapes)?;
+    let falling = &curve[first_loss - 1..];
+    let points = falling.iter().step_by(falling.len().div_ceil(DELAYS_SHOWN));
+    let each: Vec<_> = points
+        .map(|point| format!("{}: {}", duration(point.delay_s), number(point.escapes, 2)))
+        .collect();
+    Some(format!("still escaping after {}", each.join("; ")))
+}
+
+fn exit(exit: &Exit) -> String {
+    let detail = match (&exit.name, exit.cells) {
+        (Some(name), 1) if *name != exit.place.to_string() => format!(" ({name})"),
+        (_, 1) => String::new(),
+        (Some(name), cells) => format!(" ({}, with {name})", count(cells, "cell")),
+        (None, cells) => format!(" ({})", count(cells, "cell")),
+    };
+    format!(
+        "{} to exit {} at {}{detail}",
+        heads(exit.people),
+        exit.id,
+        exit.place
+    )
+}

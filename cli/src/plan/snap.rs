@@ -1,0 +1,224 @@
+//! The straight walk between a place off the walkable ground and the nearest cell on it.
+
+use std::sync::OnceLock;
+
+use headstart_core::{Cell, Grid};
+
+use super::hazard::Hazard;
+use super::layers::Layers;
+use super::terrain::{Barrier, Terrain};
+use crate::geo::burn::{Crossing, trace};
+use crate::geo::frame::{Point, grid_centre};
+use crate::geo::regions::Runs;
+
+/// Where someone joins the walkable ground. A walk of no length is someone already on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Walk {
+    /// In grid space.
+    pub from: Point,
+    pub to: Cell,
+    pub metres: f64,
+    /// At the ground's own speed.
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Snap {
+    Joined(Walk),
+    /// The place is on ground about which the hazard's layer says nothing.
+    Unknown,
+    /// The nearest walkable cell is this many metres away, which is more than `--snap`.
+    TooFar(f64),
+    /// A wall, a closure or unknown ground is in the way.
+    Barred,
+}
+
+pub struct Snapper<'a> {
+    layers: &'a Layers<'a>,
+    terrain: &'a Terrain,
+    hazard: &'a Hazard,
+    /// Built only if someone is off the walkable ground.
+    walkable: OnceLock<Runs>,
+}
+
+impl Walk {
+    pub fn crossings(&self) -> impl Iterator<Item = Crossing> + use<> {
+        let crossings = (self.metres > 0.0).then(|| trace(self.from, grid_centre(self.to)));
+        crossings.into_iter().flatten()
+    }
+
+    /// The time before which the walk must start to stay ahead of the hazard, for someone who is
+    /// `pace` times as fast as the ground's speeds; and the cell that sets it.
+    pub fn leave_by(&self, arrival: &Grid<f32>, pace: f64) -> (f64, Cell) {
+        let limits = self.crossings().map(|at| {
+            // Beyond the grid, the nearest cell on it is all that is known.
+            let clamped = |index: i64, count: usize| index.clamp(0, count as i64 - 1) as usize;
+            let cell = Cell::new(
+                clamped(at.row, arrival.rows()),
+                clamped(at.col, arrival.cols()),
+            );
+            (
+                f64::from(arrival[cell]) - at.left * self.seconds / pace,
+                cell,
+            )
+        });
+        limits
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or((f64::INFINITY, self.to))
+    }
+
+    /// The walker's deadline, given that of the cell where the walk ends.
+    pub fn deadline(&self, at_end: f64, arrival: &Grid<f32>, pace: f64) -> f64 {
+        self.leave_by(arrival, pace)
+            .0
+            .min(at_end - self.seconds / pace)
+    }
+}
+
+impl<'a> Snapper<'a> {
+    pub fn new(layers: &'a Layers, terrain: &'a Terrain, hazard: &'a Hazard) -> Self {
+        Self {
+            layers,
+            terrain,
+            hazard,
+            walkable: OnceLock::new(),
+        }
+    }
+
+    /// Indexes the walkable ground on all cores. Call it before snapping on many threads.
+    pub fn prepare(&self) -> &Runs {
+        let walkable = &self.terrain.walkable;
+        self.walkable
+            .get_or_init(|| Runs::new(walkable.rows(), walkable.cols(), |cell| walkable[cell]))
+    }
+
+    pub fn snap(&self, place: Point) -> Snap {
+        let frame = self.layers.map.frame;
+        match frame.cell_at(place) {
+            Some(cell) if self.terrain.walkable[cell] => Snap::Joined(Walk {
+                from: grid_centre(cell),
+                to: cell,
+                metres: 0.0,
+                seconds: 0.0,
+            }),
+            own @ Some(_) if self.is_unknown(own) => Snap::Unknown,
+            own => match self.walk_from(frame.to_grid(place)) {
+                Snap::Joined(_) if self.is_unknown(own) => Snap::Unknown,
+                snap => snap,
+            },
+        }
+    }
+
+    /// The walk to the nearest cell in plain sight, whatever is known of the ground off the grid.
+    pub fn walk_from(&self, from: Point) -> Snap {
+        let reach = self.layers.snap() * (1.0 + 1e-9);
+        let Some((metres, nearest)) = self.nearest(from) else {
+            return Snap::Barred;
+        };
+        let found = match (self.is_clear(from, nearest), metres <= reach) {
+            (true, true) => Some((metres, nearest)),
+            (true, false) => return Snap::TooFar(metres),
+            (false, _) => self
+                .within(from, reach)
+                .into_iter()
+                .find(|&(_, cell)| self.is_clear(from, cell)),
+        };
+        found.map_or(Snap::Barred, |(metres, to)| {
+            Snap::Joined(Walk {
+                from,
+                to,
+                metres,
+                seconds: metres / self.terrain.speed_at(to) * self.slope_factor(from, to),
+            })
+        })
+    }
+
+    fn is_unknown(&self, cell: Option<Cell>) -> bool {
+        self.hazard.bars(&self.layers.options.hazard, cell)
+    }
+
+    fn metres(&self, from: Point, to: Cell) -> f64 {
+        let (size, to) = (self.layers.map.cell_size(), grid_centre(to));
+        ((to.x - from.x) * size.x).hypot((to.y - from.y) * size.y)
+    }
+
+    /// Of equally near cells, the first in reading order.
+    fn nearest(&self, from: Point) -> Option<(f64, Cell)> {
+        let (runs, height) = (self.prepare(), self.layers.map.cell_size().y);
+        let (own_row, own_col) = ((from.y as usize).min(runs.rows() - 1), from.x as u32);
+        let mut best: Option<(f64, Cell)> = None;
+        for rows in [
+            &mut (0..own_row).rev() as &mut dyn Iterator<Item = usize>,
+            &mut (own_row..runs.rows()),
+        ] {
+            for row in rows {
+                if best
+                    .is_some_and(|(metres, _)| (row as f64 + 0.5 - from.y).abs() * height > metres)
+                {
+                    break;
+                }
+                let runs = runs.row(row);
+                let next = runs.partition_point(|run| run.end <= own_col);
+                for run in runs[next.saturating_sub(1)..].iter().take(2) {
+                    let cell = Cell::new(row, own_col.clamp(run.start, run.end - 1) as usize);
+                    let found = (self.metres(from, cell), cell);
+                    best = best.filter(|&best| best < found).or(Some(found));
+                }
+            }
+        }
+        best
+    }
+
+    /// The walkable cells within reach, the nearest first.
+    fn within(&self, from: Point, reach: f64) -> Vec<(f64, Cell)> {
+        let (walkable, size) = (&self.terrain.walkable, self.layers.map.cell_size());
+        let around = |at: f64, cells: f64, count: usize| {
+            (at - cells) as usize..((at + cells + 1.0) as usize).min(count)
+        };
+        let cols = around(from.x, reach / size.x, walkable.cols());
+        let cells = around(from.y, reach / size.y, walkable.rows())
+            .flat_map(|row| cols.clone().map(move |col| Cell::new(row, col)));
+        let measured = cells
+            .filter(|&cell| walkable[cell])
+            .map(|cell| (self.metres(from, cell), cell));
+        let mut found: Vec<_> = measured.filter(|&(metres, _)| metres <= reach).collect();
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        found
+    }
+
+    /// One may step out of the cell that one stands in, even if it counts as wall.
+    fn is_clear(&self, from: Point, to: Cell) -> bool {
+        let frame = self.layers.map.frame;
+        let own = frame.cell_at(frame.to_map(from));
+        // Traced from the far end, so that it can stop where it leaves the grid.
+        let cells = trace(grid_centre(to), from).map(|at| frame.cell(at.row, at.col));
+        let mut on_grid = cells.scan(0, |outside, cell| {
+            *outside += usize::from(cell.is_none());
+            (*outside < 3).then_some(cell)
+        });
+        on_grid.all(|cell| {
+            cell == own
+                || cell.is_none_or(|cell| {
+                    self.terrain.barriers[cell] == Barrier::None && !self.is_unknown(Some(cell))
+                })
+        })
+    }
+
+    /// Tobler's factor between the two cells, where both have a height.
+    fn slope_factor(&self, from: Point, to: Cell) -> f64 {
+        let frame = self.layers.map.frame;
+        let slope = self
+            .terrain
+            .elevation
+            .as_ref()
+            .zip(frame.cell_at(frame.to_map(from)));
+        let slope = slope.map(|(height, own)| {
+            f64::from(height[to] - height[own]) / self.metres(grid_centre(own), to)
+        });
+        slope
+            .filter(|slope| slope.is_finite())
+            .map_or(1.0, |slope| {
+                (3.5 * ((slope + 0.05).abs() - 0.05)).exp().min(1e30)
+            })
+    }
+}
