@@ -13,7 +13,7 @@ use std::time::Instant;
 use headstart_core::terrain::{Ground, Moves, Person, Scenario};
 use headstart_core::{Cell, Grid};
 
-type Outcome = Result<(), Box<dyn Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// From 0 to 1, and unrelated for different arguments (SplitMix64's mixing).
 fn noise(a: usize, b: usize, seed: u64) -> f64 {
@@ -33,7 +33,7 @@ fn hills(cell: Cell) -> f64 {
 fn speeds(side: usize) -> [(&'static str, Grid<f32>); 5] {
     let grid = |speed: &dyn Fn(Cell) -> f64| Grid::from_fn(side, side, |cell| speed(cell) as f32);
     let random = |cell: Cell| noise(cell.row, cell.col, 1);
-    let in_block = |cell: Cell| cell.row % 10 > 0 && cell.col % 10 > 0;
+    let in_block = |cell: Cell| !cell.row.is_multiple_of(10) && !cell.col.is_multiple_of(10);
     [
         ("smooth", grid(&|cell| 0.3 + 1.2 * hills(cell))),
         ("uniform", grid(&|_| 1.1)),
@@ -140,7 +140,7 @@ fn searches(side: usize) -> Outcome {
                 .with_arrival(arrival)?
                 .deadlines()?)
         };
-        let others: [&dyn Fn() -> Result<Grid<f64>, Box<dyn Error>>; 4] = [
+        let others: [&dyn Fn() -> Outcome<Grid<f64>>; 4] = [
             &|| deadlines(&front),
             &|| deadlines(&scattered),
             &|| Ok(Ground::new(&speed)?.travel_time([centre])?),
@@ -198,8 +198,6 @@ fn crowd(side: usize, count: usize) -> Outcome {
             ("own delays", &delays),
             ("own speeds", &paces),
         ] {
-                continue;
-            }
             let escaped = AtomicUsize::new(0);
             let (result, seconds) = timed(|| {
                 router.answer_all(people, NonZero::<usize>::MIN, |_, answer| {
