@@ -5,6 +5,7 @@ mod geo;
 mod judge;
 mod plan;
 mod terminal;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

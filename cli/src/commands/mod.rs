@@ -2,6 +2,7 @@
 
 mod completions;
 mod plan;
+mod show;
 mod solve;
 
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ const EXIT_STATUS: &str = "Exit status: 0 answered (no escape is an answer), 1 a
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Show(show::Args),
     Plan(plan::Args),
     Completions(completions::Args),
 }
@@ -31,6 +33,7 @@ impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
             Command::Solve(args) => args.run(),
+            Command::Show(args) => args.run(),
             Command::Plan(args) => args.run(),
             Command::Completions(args) => args.run(),
         }

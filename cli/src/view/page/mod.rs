@@ -1,0 +1,94 @@
+//! Draws a scene as one web page that needs nothing but itself.
+//!
+//! The page's sources are in `web/`. The result goes into it as JSON, and its script puts
+//! text on the page only as text.
+
+mod pack;
+mod people;
+
+use serde_json::{Value, json};
+
+use super::sheet::Sheet;
+use super::{Scene, palette};
+
+const TEMPLATE: &str = include_str!("web/page.html");
+const STYLE: &str = include_str!("web/page.css");
+/// These share one scope, and each uses only those before it.
+const SCRIPTS: &[&str] = &[
+    include_str!("web/result.js"),
+    include_str!("web/words.js"),
+    include_str!("web/layers.js"),
+    include_str!("web/raster.js"),
+    include_str!("web/overlay.js"),
+    include_str!("web/map.js"),
+    include_str!("web/controls.js"),
+    include_str!("web/people.js"),
+    include_str!("web/curve.js"),
+    include_str!("web/summary.js"),
+    include_str!("web/main.js"),
+];
+
+/// More blocks than this would make the time slider drag.
+const MAX_BLOCKS: usize = 2_500_000;
+/// The longest side of a canvas that every browser draws.
+const MAX_SIDE: usize = 8192;
+/// With the limits on people and routes, this keeps a page under 20 MB.
+const MAX_LAYER_BYTES: usize = 9_000_000;
+const MAX_EXITS: usize = 500;
+const MAX_CURVE_POINTS: usize = 2000;
+
+pub fn html(scene: &Scene) -> String {
+    let (sheet, layers) = fit_layers(scene, MAX_LAYER_BYTES);
+    let (people, routes) = people::pack(&scene.people);
+    let result = json!({
+        "program": concat!("headstart ", env!("CARGO_PKG_VERSION")),
+        "title": scene.title,
+        "verdict": scene.verdict,
+        "setting": scene.setting,
+        "rows": scene.rows,
+        "cols": scene.cols,
+        "delay": scene.delay,
+        "tally": scene.tally,
+        "exits": scene.exits[..scene.exits.len().min(MAX_EXITS)],
+        "curve": coarsen(&scene.curve, MAX_CURVE_POINTS),
+        "facts": scene.facts,
+        "warnings": scene.warnings,
+        "palette": palette::by_name(),
+        "factor": sheet.factor,
+        "layers": layers,
+        "people": people,
+        "routes": routes,
+    });
+    // The result goes in last, so that nothing in it is taken for a placeholder.
+    TEMPLATE
+        .replacen("/* style */", STYLE, 1)
+        .replacen("/* script */", &SCRIPTS.join("\n"), 1)
+        .replacen("\"result goes here\"", &embedded(&result), 1)
+}
+
+/// JSON with no `<`, so that no text in it can end the element that holds it.
+fn embedded(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// The finest sheet whose layers pack into this many bytes.
+fn fit_layers(scene: &Scene, bytes: usize) -> (Sheet, pack::Layers) {
+    let fits = |&factor: &usize| {
+        let (rows, cols) = (scene.rows.div_ceil(factor), scene.cols.div_ceil(factor));
+        rows * cols <= MAX_BLOCKS && rows.max(cols) <= MAX_SIDE
+    };
+    let mut sheet = Sheet::new(scene, (1..usize::MAX).find(fits).unwrap_or(1));
+    loop {
+        let layers = pack::layers(&sheet);
+        if layers.values().map(String::len).sum::<usize>() <= bytes {
+            return (sheet, layers);
+        }
+        sheet = sheet.halved();
+    }
+}
+
+/// Joins runs of a falling curve's points, each at its first delay and its lowest count.
+fn coarsen(curve: &[[f64; 2]], points: usize) -> Vec<[f64; 2]> {
+    let runs = curve.chunks(curve.len().div_ceil(points).max(1));
+    runs.map(|run| [run[0][0], run[run.len() - 1][1]]).collect()
+}

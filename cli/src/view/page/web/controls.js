@@ -1,0 +1,107 @@
+// The choice of layer, the time slider and the legend.
+
+const SLIDER_STOPS = 400;
+const RUNNING_TIME_MS = 12_000;
+const LONGEST_FRAME_MS = 400;
+
+function startLayers() {
+  const choice = (layer) => {
+    const input = element("input", { type: "radio", name: "layer", value: layer.id, checked: layer === state.layer });
+    input.onchange = () => change({ layer });
+    return element("label", {}, input, layer.name);
+  };
+  byId("layers").append(...layers.map(choice));
+  byId("people-switch").hidden = !people.length;
+  byId("show-people").onchange = ({ target }) => change({ showsPeople: target.checked });
+  watch(["layer"], () => {
+    const { name, about } = state.layer;
+    byId("layer-about").replaceChildren(element("strong", {}, `${name}. `), about);
+  });
+  watch(["layer", "person", "showsPeople"], showLegend);
+}
+
+function scaleKey({ title, scale, isReversed }) {
+  const classes = scale.map(({ colour, label }) => element("span", { style: { borderColor: colour } }, label));
+  const bar = element("div", {}, ...(isReversed ? classes.reverse() : classes));
+  return element("li", { className: "scale" }, element("strong", {}, title), bar);
+}
+
+function markerKey([kind, text]) {
+  const sample = element("canvas", { width: 54, height: 54 });
+  const pen = sample.getContext("2d");
+  pen.scale(3, 3);
+  MARKERS[kind](pen, 9, 9, 4.5);
+  return element("li", {}, sample, text);
+}
+
+function markerKeys() {
+  const shown = state.showsPeople ? people : [];
+  const anyone = (...statuses) => shown.some(({ status }) => statuses.includes(status));
+  const routes = (state.person ? [state.person] : isSteps ? shown : []).map(({ route }) => route);
+  const canBeLate = isSteps ? anyone("too_late", "no_route") : shown.length && (hasHazard || anyone("no_route"));
+  return [
+    anyone("escapes") && ["inTime", isSteps ? "Gets out" : "Person in time"],
+    canBeLate && ["late", isSteps ? "Trapped" : "Person out of time"],
+    anyone("unknown", "off_map") && ["unplaced", "Person not assessed"],
+    result.exits.length && ["exit", "Exit"],
+    routes.some((route) => route && (state.person || route.kind === "quickest")) && ["route", "Route"],
+    routes.some((route) => route?.tightest) && ["tightest", "Tightest point"],
+  ].filter(Boolean);
+}
+
+function showLegend() {
+  const layer = prepared(state.layer);
+  const keys = [...layer.used].sort((a, b) => b - a).map((rank) => layer.keys[rank]);
+  const named = new Map(keys.filter(([, text]) => text).map(([colour, text]) => [text, colour]));
+  const swatch = (background) => element("span", { className: "swatch", style: { background } });
+  byId("legend").replaceChildren(
+    ...(layer.scale && keys.some(([, text]) => !text) ? [scaleKey(layer)] : []),
+    ...[...named].map(([text, colour]) => element("li", {}, swatch(colour), text)),
+    ...markerKeys().map(markerKey),
+  );
+}
+
+/** The heads that escape by leaving at a time. With people left out, the curve's next point. */
+function headsInTime(time) {
+  if (people.length === allRows) return sum(people.filter((one) => canLeave(one, time)).map(({ heads }) => heads));
+  const point = isSteps ? result.curve.findLast(([delay]) => delay < time + 1) : result.curve.find(([delay]) => delay >= time);
+  return (point ?? result.curve.at(-1))[1];
+}
+
+function showClock() {
+  const time = timeText(state.time, Math.round);
+  const count = `${number(headsInTime(state.time))} of ${number(allHeads)} escape if they leave now`;
+  Object.assign(byId("time"), { value: state.time, ariaValueText: time });
+  byId("clock-time").textContent = isSteps ? `Minute ${number(state.time)}` : time;
+  byId("clock-count").textContent = allRows && !isSteps ? count : "";
+}
+
+function startTimeline() {
+  const [slider, button] = [byId("time"), byId("play")];
+  const step = isSteps ? setting.tick : roundTime(lastTime / SLIDER_STOPS);
+  const stops = Math.ceil(lastTime / step);
+  const stride = Math.ceil(stops / (SLIDER_STOPS / 2)) * step;
+  const frame = Math.min(LONGEST_FRAME_MS, (RUNNING_TIME_MS * stride) / (stops * step));
+  let timer = null;
+  const pause = () => {
+    timer = clearInterval(timer);
+    button.textContent = "Play";
+  };
+  const advance = () => {
+    change({ time: Math.min(state.time + stride, stops * step) });
+    if (state.time >= stops * step) pause();
+  };
+  Object.assign(slider, { max: stops * step, step });
+  slider.oninput = () => {
+    pause();
+    change({ time: slider.valueAsNumber });
+  };
+  button.onclick = () => {
+    if (timer) return pause();
+    if (state.time >= lastTime) change({ time: 0 });
+    timer = setInterval(advance, frame);
+    button.textContent = "Pause";
+  };
+  byId("timeline").hidden = !stops;
+  watch(["time"], showClock);
+}

@@ -1,0 +1,55 @@
+// The chart of people who escape against delay.
+
+const chart = byId("curve");
+const CHART = { height: 250, left: 52, right: 16, top: 22, bottom: 40 };
+
+function shape(tag, attributes, text = "") {
+  const made = document.createElementNS(chart.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.textContent = text;
+  return made;
+}
+
+/** Multiples of a step, from 0 to the first that is at least `most`. */
+const multiples = (step, most) => Array.from({ length: Math.ceil(most / step) + 1 }, (_, at) => at * step);
+
+function drawCurve() {
+  const { height, left, right, top, bottom } = CHART;
+  const width = chart.clientWidth;
+  const last = Math.max(result.curve.at(-1)[0], result.delay, 1);
+  const delays = multiples(roundTime(last / Math.max(3, width / 75)), last * 1.02);
+  const [length, unit] = timeUnit(delays[1]);
+  const most = Math.max(allHeads, 1);
+  const x = (delay) => left + (delay / delays.at(-1)) * (width - left - right);
+  const y = (heads) => height - bottom - (heads / most) * (height - top - bottom);
+  const text = (atX, atY, anchor, words, fill = palette.muted) => shape("text", { x: atX, y: atY, "text-anchor": anchor, fill }, words);
+  const line = (path, stroke, more) => shape("path", { d: path, stroke, fill: "none", ...more });
+  const level = (heads) => `M${left} ${y(heads)}H${width - right}`;
+
+  const move = ([delay, heads], at) => (at && isSteps ? `H${x(delay)}V${y(heads)}` : `${at ? "L" : "M"}${x(delay)} ${y(heads)}`);
+  const path = `${result.curve.map(move).join("")}H${width - right}`;
+  const now = Math.min(state.time, delays.at(-1));
+  const heads = headsInTime(state.time);
+  const side = x(now) > width * 0.6 ? -1 : 1;
+  const caption = `${number(heads)} after ${timeText(state.time, Math.round)}`;
+  const counts = multiples(roundUp(Math.max(1, most / 5)), most).filter((count) => count <= most);
+  chart.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  chart.ariaLabel = `People who escape against delay: ${caption}`;
+  chart.replaceChildren(
+    shape("path", { d: `${path}V${y(0)}H${left}Z`, fill: mix(palette.paper, palette.safe, 0.4) }),
+    ...counts.flatMap((count) => [line(level(count), "#0002"), text(left - 8, y(count) + 4, "end", number(count))]),
+    ...delays.map((delay) => text(x(delay), height - bottom + 17, "middle", number(delay / length))),
+    text((left + width - right) / 2, height - 4, "middle", `Delay before setting out, ${unit}`),
+    line(path, palette.exit, { "stroke-width": 2.5, "stroke-linejoin": "round" }),
+    line(`M${x(now)} ${y(0)}V${top - 16}`, palette.ink, { "stroke-dasharray": "3 3" }),
+    shape("circle", { cx: x(now), cy: y(heads), r: 4, fill: palette.ink }),
+    text(x(now) + 7 * side, top - 9, side > 0 ? "start" : "end", caption, palette.ink),
+  );
+}
+
+function startCurve() {
+  byId("delay").hidden = !allRows || result.curve.length < 2;
+  if (byId("delay").hidden) return;
+  addEventListener("resize", drawCurve);
+  watch(["time"], drawCurve);
+}

@@ -1,0 +1,182 @@
+// What is drawn over the ground: values, routes, people, exits and the scale bar.
+// `pen` is a canvas's context, and `view` turns places into pixels.
+
+const FONT = getComputedStyle(document.body).fontFamily;
+const MAX_EXIT_LABELS = 8;
+const SCALE_BAR_PIXELS = 130;
+/** The least pixels to a cell at which its value is written in it. */
+const NUMBERED_CELL = 24;
+
+function outlined(pen, fill, edge = palette.paper, width = 2) {
+  Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: width });
+  pen.stroke();
+  pen.fill();
+}
+
+function circle(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Strokes the current path, with a white edge that parts it from any ground. */
+function cased(pen, colour, width, dashes = []) {
+  Object.assign(pen, { lineCap: "round", lineJoin: "round", strokeStyle: palette.paper, lineWidth: width * 1.4 + 1.5 });
+  pen.stroke();
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+  pen.setLineDash(dashes);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function label(pen, text, x, y, align = "left") {
+  Object.assign(pen, { font: `600 12px ${FONT}`, textAlign: align, textBaseline: "middle", lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: palette.paper, lineWidth: 4, fillStyle: palette.ink });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/** Each marker, drawn at a pixel with a radius. Shapes differ, so that none depends on colour. */
+const MARKERS = {
+  inTime(pen, x, y, radius) {
+    circle(pen, x, y, radius);
+    outlined(pen, isSteps ? palette.route : palette.ink, palette.paper, Math.min(radius * 0.7, 3));
+  },
+  late(pen, x, y, radius) {
+    const size = radius * 1.15 + 1.6;
+    pen.beginPath();
+    [[0, -1.15], [1, 0.75], [-1, 0.75]].forEach(([across, down]) => pen.lineTo(x + across * size, y + down * size));
+    pen.closePath();
+    outlined(pen, palette.tooLate);
+  },
+  unplaced(pen, x, y, radius) {
+    circle(pen, x, y, radius + 0.2);
+    outlined(pen, palette.paper, palette.ink, 2);
+  },
+  chosen(pen, x, y) {
+    circle(pen, x, y, 5.5);
+    outlined(pen, palette.route, palette.paper, 5);
+  },
+  exit(pen, x, y, radius) {
+    pen.beginPath();
+    pen.rect(x - radius, y - radius, 2 * radius, 2 * radius);
+    outlined(pen, palette.exit, palette.paper, 3);
+  },
+  tightest(pen, x, y, radius) {
+    const size = radius * 1.5;
+    pen.beginPath();
+    [[0, -1], [1, 0], [0, 1], [-1, 0]].forEach(([across, down]) => pen.lineTo(x + across * size, y + down * size));
+    pen.closePath();
+    cased(pen, palette.ink, 2);
+  },
+  route(pen, x, y, radius) {
+    pen.beginPath();
+    pen.moveTo(x - radius * 1.5, y);
+    pen.lineTo(x + radius * 1.5, y);
+    cased(pen, palette.route, 3);
+  },
+};
+
+/** Writes each visible cell's value in it, where there is room. */
+function drawValues(pen, view) {
+  const [first, last] = [view.place(0, 0), view.place(view.width, view.height)];
+  Object.assign(pen, { font: `${Math.min(12, view.scale / 2.6)}px ${FONT}`, textAlign: "left", textBaseline: "top" });
+  Object.assign(pen, { strokeStyle: "#0002", lineWidth: 0.5 });
+  for (let y = Math.max(0, Math.floor(first.y)); y < Math.min(result.rows, last.y); y++) {
+    for (let x = Math.max(0, Math.floor(first.x)); x < Math.min(result.cols, last.x); x++) {
+      const at = blockAt({ x, y });
+      const value = state.layer.values[at];
+      if (sheet.open[at] > 0) pen.strokeRect(view.x(x), view.y(y), view.scale, view.scale);
+      if (!Number.isFinite(value)) continue;
+      const [red, green, blue] = channels(state.layer.keys[raster.ranks[at]][0]);
+      pen.fillStyle = 30 * red + 59 * green + 11 * blue > 13000 ? palette.ink : palette.paper;
+      pen.fillText(number(value), view.x(x) + 2, view.y(y) + 2, view.scale - 4);
+    }
+  }
+}
+
+/** Where a step map's route has got to at a time. Between two stops it is straight and even. */
+function placeOn({ xs, ys, times }, time) {
+  const next = times.findIndex((stop) => stop > time);
+  if (next < 1) return { x: xs.at(next), y: ys.at(next) };
+  const share = (time - times[next - 1]) / (times[next] - times[next - 1]);
+  const between = (all) => all[next - 1] + (all[next] - all[next - 1]) * share;
+  return { x: between(xs), y: between(ys) };
+}
+
+function drawRoute(pen, view, { kind, xs, ys, tightest }, width) {
+  pen.beginPath();
+  let length = 0;
+  xs.forEach((x, at) => {
+    pen.lineTo(view.x(x), view.y(ys[at]));
+    length += at && Math.hypot(x - xs[at - 1], ys[at] - ys[at - 1]);
+  });
+  // A route that winds through most of a maze would hide it at its usual width.
+  if (length * width * 4 > result.rows * result.cols * view.scale && view.scale < 8) {
+    Object.assign(pen, { strokeStyle: palette.route, lineWidth: view.scale * 0.3 });
+    pen.stroke();
+  } else {
+    cased(pen, palette.route, width, kind === "quickest" ? [] : [width * 1.2, width * 2]);
+  }
+  if (tightest) MARKERS.tightest(pen, view.x(tightest.x), view.y(tightest.y), 6);
+}
+
+/** A person's marker and place at the chosen time. On a step map they walk; on terrain they wait. */
+function markerOf(person) {
+  if (isSteps && person.route) {
+    const at = placeOn(person.route, state.time);
+    return [person.status === "escapes" ? "inTime" : "late", at];
+  }
+  if (person.status === "unknown" || person.status === "off_map") return ["unplaced", person.at];
+  return [canLeave(person, state.time) ? "inTime" : "late", person.at];
+}
+
+function drawPeople(pen, view) {
+  const few = Math.min(5.5, Math.max(1.1, 40 / Math.sqrt(people.length)));
+  const radius = Math.max(Math.min(few * Math.sqrt(view.zoom), 5.5), isSteps ? Math.min(view.scale / 5, 12) : 0);
+  const marked = people.filter((person) => person.at).map(markerOf);
+  for (const kind of ["inTime", "unplaced", "late"]) {
+    for (const [own, { x, y }] of marked) {
+      if (own === kind && view.shows(x, y)) MARKERS[kind](pen, view.x(x), view.y(y), radius);
+    }
+  }
+}
+
+function drawExits(pen, view) {
+  const taken = [];
+  const radius = isSteps ? Math.min(Math.max(5, view.scale / 4.5), 14) : 4.5;
+  for (const { x, y } of result.exits) MARKERS.exit(pen, view.x(x), view.y(y), radius);
+  for (const exit of isSteps ? [] : result.exits.slice(0, MAX_EXIT_LABELS)) {
+    const [x, y] = [view.x(exit.x), view.y(exit.y)];
+    const isCrowded = taken.some((other) => Math.abs(other.x - x) < 64 && Math.abs(other.y - y) < 14);
+    if (isCrowded || !view.shows(exit.x, exit.y)) continue;
+    const side = x > view.width - 80 ? -1 : 1;
+    label(pen, exit.label, x + 9 * side, y, side > 0 ? "left" : "right");
+    taken.push({ x, y });
+  }
+}
+
+function drawScaleBar(pen, view) {
+  const perPixel = (isSteps ? 1 : setting.cell[0]) / view.scale;
+  const length = Math.max(roundUp((SCALE_BAR_PIXELS * perPixel) / 2.5), isSteps ? 1 : 0);
+  const metric = length >= 1000 ? `${number(length / 1000)} km` : `${number(length, 3)} m`;
+  const text = isSteps ? `${number(length)} cell${length > 1 ? "s" : ""}` : metric;
+  const [left, right, y] = [14, 14 + length / perPixel, view.height - 12];
+  pen.beginPath();
+  [[left, y - 5], [left, y], [right, y], [right, y - 5]].forEach((corner) => pen.lineTo(...corner));
+  cased(pen, palette.ink, 1.5);
+  label(pen, text, right + 7, y - 2);
+  if (setting.is_north_up) label(pen, "↑ N", left - 2, 18);
+}
+
+function drawOverlay(pen, view) {
+  const { person, showsPeople } = state;
+  if (isSteps && factor === 1 && view.scale >= NUMBERED_CELL) drawValues(pen, view);
+  const waysOut = isSteps && showsPeople && !person ? people.filter((one) => one.route?.kind === "quickest") : [];
+  for (const { route } of waysOut) drawRoute(pen, view, route, Math.min(Math.max(view.scale / 8, 2), 5));
+  drawExits(pen, view);
+  if (showsPeople && !isSteps) drawPeople(pen, view);
+  if (person?.route) drawRoute(pen, view, person.route, 4);
+  if (showsPeople && isSteps) drawPeople(pen, view);
+  if (person?.at) MARKERS.chosen(pen, view.x(person.at.x), view.y(person.at.y));
+  drawScaleBar(pen, view);
+}

@@ -1,0 +1,53 @@
+// The parts of the page that do not change: the answer, the exits, the warnings and the inputs.
+
+const EXIT_ROWS = 8;
+
+function showAnswer() {
+  const [headline, ...rest] = result.verdict;
+  const [, opening, remainder] = headline.match(/^(.*?\.)(?: (.*))?$/s) ?? [null, headline];
+  document.title = result.title || "headstart";
+  byId("title").textContent = result.title;
+  byId("headline").textContent = opening;
+  // On a step map the table tells each person's story.
+  byId("verdict").textContent = [remainder, ...(isSteps ? [] : rest)].filter(Boolean).join(" ");
+}
+
+function showTally() {
+  const tally = result.tally.filter(({ rows }) => rows);
+  const figure = ({ status, heads }) =>
+    element("div", {}, element("dt", {}, dot(status), STATUS[status].plural), element("dd", {}, number(heads)));
+  const part = ({ status, heads }) => element("span", { style: { flex: heads / allHeads, background: STATUS[status].colour } });
+  byId("tally").hidden = allRows < 2;
+  byId("tally-figures").append(...tally.map(figure));
+  byId("tally-bar").append(...tally.map(part));
+}
+
+function showExits() {
+  const used = result.exits.filter(({ heads }) => heads > 0);
+  const row = ({ label, name, heads }) =>
+    element(
+      "tr",
+      {},
+      element("td", {}, `${label} `, element("bdi", { className: "note" }, name)),
+      element("td", {}, element("div", { className: "bar", style: { width: `${(100 * heads) / used[0].heads}%` } })),
+      element("td", { className: "number" }, number(heads)),
+    );
+  byId("exits").hidden = !used.length;
+  byId("exit-rows").append(...used.slice(0, EXIT_ROWS).map(row));
+  byId("exit-note").textContent = used.length > EXIT_ROWS ? "These are the busiest. All are in summary.json." : "";
+}
+
+function showSummary() {
+  const { warnings } = result;
+  showAnswer();
+  showTally();
+  showExits();
+  byId("warnings").hidden = byId("warning-link").hidden = !warnings.length;
+  byId("warning-link").textContent = `${warnings.length} warning${warnings.length > 1 ? "s" : ""}`;
+  byId("warning-list").append(...warnings.map((warning) => element("li", {}, warning)));
+  byId("facts").append(...pairs(result.facts));
+  byId("map-note").textContent =
+    factor > 1 ? `The map is shrunk to fit this file: each block is ${factor} × ${factor} cells, and shows the worst of them.` : "";
+  byId("footer").textContent = `Made by ${result.program}.`;
+  for (const part of document.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== setting.kind;
+}

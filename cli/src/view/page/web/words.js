@@ -1,0 +1,74 @@
+// Numbers as people read them, and elements made without parsing any markup.
+
+const byId = (id) => document.getElementById(id);
+
+/** An element. Children that are strings become text. */
+function element(tag, { style, ...properties } = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  Object.assign(made.style, style);
+  made.append(...children);
+  return made;
+}
+
+const pairs = (list) => list.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);
+
+const number = (value, decimals = 2) => (value + 0).toLocaleString("en-US", { maximumFractionDigits: decimals });
+const percent = (share) => `${Math.floor(share * 100 + 1e-4)}%`;
+
+/** A clock time. It is rounded down unless told otherwise, so that no deadline looks later. */
+function timeText(time, round = Math.floor) {
+  if (isSteps) return `${number(time)} min`;
+  if (time < 0) return `−${timeText(-time, Math.ceil)}`;
+  if (time < 60) return `${number(round(time * 10) / 10)} s`;
+  const [whole, large, small] = time < 3600 ? [round(time), "min", "s"] : [round(time / 60), "h", "min"];
+  const rest = whole % 60 ? ` ${String(whole % 60).padStart(2, "0")} ${small}` : "";
+  return `${number(Math.floor(whole / 60))} ${large}${rest}`;
+}
+
+function deadlineText(deadline) {
+  if (deadline === Infinity) return "no deadline";
+  return deadline > -Infinity ? timeText(deadline) : "no route";
+}
+
+/** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+function roundUp(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return [1, 2, 5, 10].map((digit) => digit * power).find((round) => round >= least);
+}
+
+/** The least round length of time that is at least this. */
+function roundTime(least) {
+  if (isSteps) return roundUp(Math.max(least, 1));
+  const seconds = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30];
+  const minutes = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
+  const round = [...seconds, ...minutes.map((count) => count * 60)].find((time) => time >= least);
+  return round ?? roundUp(least / 86400) * 86400;
+}
+
+/** The unit in which to label times that are this far apart: its length and its name. */
+function timeUnit(step) {
+  if (isSteps) return [1, "minutes"];
+  if (step >= 3600) return [3600, "hours"];
+  return step >= 60 ? [60, "minutes"] : [1, "seconds"];
+}
+
+const STATUS = {
+  escapes: { label: "Escapes", plural: "escape", colour: palette.exit },
+  too_late: { label: "Too late", plural: "too late", colour: palette.tooLate },
+  no_route: { label: "No route", plural: "no route", colour: palette.noRoute },
+  unknown: { label: "Unknown", plural: "unknown", colour: palette.unknown },
+  off_map: { label: "Off the map", plural: "off the map", colour: palette.front },
+};
+
+const dot = (status) => element("span", { className: "dot", style: { background: STATUS[status].colour } });
+
+const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+function mix(below, above, opacity) {
+  const top = channels(above);
+  const mixed = channels(below).map((value, at) => Math.round(value + (top[at] - value) * opacity));
+  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** The colour at a place from 0 to 1 along a ramp of three. */
+const along = (ramp, place) => (place > 0.5 ? mix(ramp[1], ramp[2], place * 2 - 1) : mix(ramp[0], ramp[1], place * 2));

@@ -1,0 +1,204 @@
+//! The one description of a result, from which every picture is drawn.
+//!
+//! Times are in minutes on a step map and in seconds on terrain. Places are in cells from the
+//! map's top left corner, so the first cell's centre is (0.5, 0.5).
+
+use headstart_core::Cell;
+use serde::Serialize;
+
+pub struct Scene<'a> {
+    pub title: String,
+    /// The answer, in a few sentences.
+    pub verdict: Vec<String>,
+    pub setting: Setting,
+    pub rows: usize,
+    pub cols: usize,
+    /// What is known of each cell. It is asked for, since a large map has no room for a copy.
+    pub spot: Box<dyn Fn(Cell) -> Spot + 'a>,
+    /// When people leave, unless they have a delay of their own.
+    pub delay: f64,
+    /// The most urgent first. A long list may be cut short; the tally counts everyone.
+    pub people: Vec<Person>,
+    pub tally: Vec<Tally>,
+    /// The exits that deserve a marker.
+    pub exits: Vec<Exit>,
+    /// Pairs of a delay and the heads that can still escape after it, by rising delay.
+    pub curve: Vec<[f64; 2]>,
+    /// The inputs and assumptions, as pairs of a label and a value.
+    pub facts: Vec<(String, String)>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Setting {
+    Steps {
+        /// The minutes that one move takes.
+        tick: f64,
+        /// The minute by which there is nothing more to watch.
+        end: f64,
+    },
+}
+
+/// What is known of a cell, or the worst that is known of a block of cells.
+/// A value that was not computed, or does not apply, is NaN.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub cells: u32,
+    pub walkable: u32,
+    pub exits: u32,
+    /// The hazard's model does not cover it.
+    pub unknown: bool,
+    /// Someone who is trapped would step here, but for the hazard.
+    pub cut_off: bool,
+    pub arrival: f32,
+    pub deadline: f32,
+    /// When someone who is trapped can be here.
+    pub reached: f32,
+    /// Infinite if no listed speed is enough.
+    pub min_speed: f32,
+    pub flow: f32,
+    pub share: f32,
+}
+
+impl Spot {
+    /// No cells at all: joining it to a spot changes nothing.
+    pub const NOTHING: Self = Self {
+        cells: 0,
+        walkable: 0,
+        exits: 0,
+        unknown: false,
+        cut_off: false,
+        arrival: f32::NAN,
+        deadline: f32::NAN,
+        reached: f32::NAN,
+        min_speed: f32::NAN,
+        flow: f32::NAN,
+        share: f32::NAN,
+    };
+
+    /// Takes the worse of each value, so that shrinking never makes a place look safer.
+    pub fn join(&mut self, other: &Self) {
+        self.cells += other.cells;
+        self.walkable += other.walkable;
+        self.exits += other.exits;
+        self.unknown |= other.unknown;
+        self.cut_off |= other.cut_off;
+        self.arrival = self.arrival.min(other.arrival);
+        self.deadline = self.deadline.min(other.deadline);
+        self.reached = self.reached.min(other.reached);
+        self.min_speed = self.min_speed.max(other.min_speed);
+        self.flow = self.flow.max(other.flow);
+        self.share = self.share.min(other.share);
+    }
+
+    /// Whether all of its walkable ground is exit.
+    pub fn is_exit(&self) -> bool {
+        self.exits > 0 && self.exits >= self.walkable
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Self {
+            x: cell.col as f64 + 0.5,
+            y: cell.row as f64 + 0.5,
+        }
+    }
+}
+
+impl Point {
+    /// The cell that it is in, or the nearest one if it is above or left of the map.
+    pub fn cell(self) -> Cell {
+        Cell::new(self.y as usize, self.x as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    TooLate,
+    NoRoute,
+    Escapes,
+}
+
+/// How many have a status.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Tally {
+    pub status: Status,
+    pub rows: usize,
+    pub heads: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Person {
+    pub name: String,
+    /// `None` if their row gives no place.
+    pub at: Option<Point>,
+    pub heads: f64,
+    pub status: Status,
+    /// NaN or minus infinity where there is no route.
+    pub deadline: f64,
+    /// When they are out, if they escape.
+    pub escape: Option<f64>,
+    /// Whatever else there is to say, as pairs of a label and a value.
+    pub details: Vec<(&'static str, String)>,
+    pub route: Option<Route>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub kind: RouteKind,
+    /// Never empty.
+    pub stops: Vec<Stop>,
+    pub tightest: Option<Point>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RouteKind {
+    Quickest,
+    /// No way out, but the way to the place that the hazard takes last.
+    LastStand,
+}
+
+/// A point on a route, and the clock time there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    pub at: Point,
+    pub time: f64,
+}
+
+impl Route {
+    /// The stops that have been made by this time; at least the first.
+    pub fn until(&self, time: f64) -> &[Stop] {
+        &self.stops[..self.stops.partition_point(|stop| stop.time <= time).max(1)]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Exit {
+    /// Short enough to write on the map.
+    pub label: String,
+    pub name: String,
+    #[serde(flatten)]
+    pub at: Point,
+    /// How many leave by it, where that was computed.
+    pub heads: Option<f64>,
+}
+
+/// The largest `f32` that is no more than this time.
+pub fn round_down(time: f64) -> f32 {
+    let near = time as f32;
+    if f64::from(near) > time {
+        near.next_down()
+    } else {
+        near
+    }
+}

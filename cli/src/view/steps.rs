@@ -1,0 +1,336 @@
+//! Describes a step map's result.
+
+use headstart_core::step::{Goal, Kind, Map, Outcome, Rules, Study, Wait};
+use headstart_core::{Cell, Grid};
+
+use super::scene::{
+    Exit, Person, Point, Route, RouteKind, Scene, Setting, Spot, Status, Stop, Tally, round_down,
+};
+use super::words::{count, number};
+
+/// Each route costs a search of the whole map, so only as many are drawn as search this many
+/// cells in all.
+const ROUTE_CELLS: usize = 50_000_000;
+const MAX_ROUTES: usize = 200;
+/// How many people get a sentence of their own.
+const MAX_STORIES: usize = 4;
+/// With more exits than this, their colour alone shows them.
+const MAX_EXIT_MARKERS: usize = 200;
+
+impl Scene<'static> {
+    pub fn of_step_map(title: String, map: &Map, rules: &Rules) -> Self {
+        let mut survey = Survey::new(map, rules);
+        let mut starts = map.people().to_vec();
+        // Those with no route at all are in less danger only if the hazard never comes.
+        let urgency = |&cell: &Cell| survey.deadline[cell].min(survey.arrival[cell]);
+        starts.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
+        let mut people: Vec<_> = starts.iter().map(|&start| survey.person(start)).collect();
+        let routes = (ROUTE_CELLS / (map.rows() * map.cols())).clamp(1, MAX_ROUTES);
+        let followed = people.iter_mut().zip(&starts).take(routes);
+        let stories = followed.map(|(person, &start)| survey.follow(person, start));
+        let verdict = verdict(&stories.collect::<Vec<_>>(), &people);
+        let (tick, end) = (survey.tick, survey.end(&people));
+        Self {
+            title,
+            verdict,
+            setting: Setting::Steps { tick, end },
+            rows: map.rows(),
+            cols: map.cols(),
+            delay: 0.0,
+            tally: tally(&people),
+            exits: survey.exits(),
+            curve: survey.curve(&starts),
+            facts: facts(map, rules, survey.goal),
+            warnings: Vec::new(),
+            people,
+            spot: Box::new(move |cell| survey.spot(cell)),
+        }
+    }
+}
+
+/// The engine's answers, gathered.
+struct Survey {
+    study: Study,
+    kinds: Grid<Kind>,
+    goal: Goal,
+    tick: f64,
+    arrival: Grid<f32>,
+    deadline: Grid<f32>,
+    /// When anyone who is trapped can first be on each cell; NaN if never.
+    reached: Grid<f32>,
+    cut_off: Grid<bool>,
+    /// The last minute in which something happens to a person who was followed.
+    last_event: f64,
+}
+
+impl Survey {
+    fn new(map: &Map, rules: &Rules) -> Self {
+        let (study, kinds) = (Study::new(map, rules), map.to_grid());
+        let goal = match rules.goal {
+            Goal::ExitsOrEdge if kinds.values().contains(&Kind::Exit) => Goal::Exits,
+            Goal::ExitsOrEdge => Goal::OffEdge,
+            goal => goal,
+        };
+        Self {
+            goal,
+            tick: 1.0 / f64::from(rules.moves_per_minute.get()),
+            arrival: study.arrival().map(|&time| round_down(time)),
+            deadline: study.deadline().map(|&time| round_down(time)),
+            reached: kinds.map(|_| f32::NAN),
+            cut_off: kinds.map(|_| false),
+            last_event: 0.0,
+            study,
+            kinds,
+        }
+    }
+
+    fn spot(&self, cell: Cell) -> Spot {
+        let kind = self.kinds[cell];
+        let is_exit = match self.goal {
+            Goal::Exits => kind == Kind::Exit,
+            Goal::Border => kind != Kind::Wall && self.beyond(cell).is_some(),
+            _ => false,
+        };
+        Spot {
+            cells: 1,
+            walkable: (kind != Kind::Wall).into(),
+            exits: is_exit.into(),
+            cut_off: self.cut_off[cell] && self.reached[cell].is_nan(),
+            arrival: self.arrival[cell],
+            deadline: self.deadline[cell],
+            reached: self.reached[cell],
+            ..Spot::NOTHING
+        }
+    }
+
+    fn person(&self, start: Cell) -> Person {
+        let (deadline, wait) = (self.deadline[start], self.study.longest_wait(start));
+        let can_wait = wait.map(|wait| match wait {
+            Wait::Minutes(minutes) => ("Can wait", count(minutes as f64, "minute")),
+            Wait::Forever => ("Can wait", "for ever".to_owned()),
+        });
+        Person {
+            name: place(start),
+            at: Some(start.into()),
+            heads: 1.0,
+            status: match wait {
+                Some(_) => Status::Escapes,
+                None if deadline.is_finite() => Status::TooLate,
+                None => Status::NoRoute,
+            },
+            deadline: deadline.into(),
+            escape: None,
+            details: can_wait.into_iter().collect(),
+            route: None,
+        }
+    }
+
+    /// Gives a person their route, and tells their story.
+    fn follow(&mut self, person: &mut Person, start: Cell) -> String {
+        let (why, last_minute) = match self.study.outcome(start) {
+            Outcome::Escapes(route) => return self.lead_out(person, &route),
+            Outcome::WalledIn { last_minute, .. } => ("walls leave no way out", last_minute),
+            Outcome::CutOff { last_minute, .. } => ("the hazard cuts off every route", last_minute),
+        };
+        let travel = self.study.travel_time(start);
+        let mut refuge = start;
+        for cell in travel.cells().filter(|&cell| travel[cell].is_finite()) {
+            self.reached[cell] = self.reached[cell].min(round_down(travel[cell]));
+            self.last_event = self.last_event.max(travel[cell]);
+            if (self.arrival[cell], -travel[cell]) > (self.arrival[refuge], -travel[refuge]) {
+                refuge = cell;
+            }
+            for side in sides(&travel, cell).filter(|&side| travel[side].is_infinite()) {
+                self.cut_off[side] |= person.status == Status::TooLate;
+            }
+        }
+        let earlier = |&cell: &Cell| sides(&travel, cell).find(|&side| travel[side] < travel[cell]);
+        let mut cells: Vec<_> = std::iter::successors(Some(refuge), earlier).collect();
+        cells.reverse();
+        person.route = Some(Route {
+            kind: RouteKind::LastStand,
+            stops: self.stops(cells.into_iter().map(Point::from)),
+            tightest: None,
+        });
+        let Some(minute) = last_minute.map(|minute| minute as f64) else {
+            return format!(
+                "No escape: {why}. The hazard never reaches {}.",
+                place(refuge)
+            );
+        };
+        self.last_event = self.last_event.max(minute + 1.0);
+        let (caught, refuge) = (number(minute + 1.0), place(refuge));
+        format!("No escape: {why}. The last refuge, {refuge}, falls in minute {caught}.")
+    }
+
+    fn lead_out(&mut self, person: &mut Person, route: &headstart_core::step::Route) -> String {
+        let last = route.cells.last().filter(|_| self.goal == Goal::OffEdge);
+        let points = route.cells.iter().map(|&cell| Point::from(cell));
+        let stops = self.stops(points.chain(last.and_then(|&cell| self.beyond(cell))));
+        self.last_event = stops
+            .iter()
+            .fold(self.last_event, |last, stop| last.max(stop.time));
+        person.escape = Some(route.minutes as f64);
+        person.route = Some(Route {
+            kind: RouteKind::Quickest,
+            stops,
+            tightest: route.tightest.map(|tightest| tightest.cell.into()),
+        });
+        let wait = match self.study.longest_wait(route.cells[0]) {
+            Some(Wait::Forever) => "and could wait for ever".to_owned(),
+            Some(Wait::Minutes(minutes @ 1..)) => {
+                format!("and could first wait {}", count(minutes as f64, "minute"))
+            }
+            _ => "but cannot wait".to_owned(),
+        };
+        let tightest = route.tightest.map_or_else(
+            || "The hazard never reaches the route.".to_owned(),
+            |tightest| {
+                let (place, lead) = (place(tightest.cell), count(tightest.lead, "minute"));
+                let detail = format!("{place}, {lead} ahead of the hazard");
+                person.details.push(("Tightest", detail.clone()));
+                format!("Tightest at {detail}.")
+            },
+        );
+        let minutes = count(route.minutes as f64, "minute");
+        format!("Out in {minutes}, {wait}. {tightest}")
+    }
+
+    fn stops(&self, points: impl Iterator<Item = Point>) -> Vec<Stop> {
+        let stop = |(moves, at)| Stop {
+            at,
+            time: moves as f64 * self.tick,
+        };
+        points.enumerate().map(stop).collect()
+    }
+
+    /// Where one move off the map leads from a cell on its border.
+    fn beyond(&self, cell: Cell) -> Option<Point> {
+        let (Point { x, y }, rows, cols) = (cell.into(), self.kinds.rows(), self.kinds.cols());
+        let is_off =
+            |&(x, y): &(f64, f64)| x < 0.0 || y < 0.0 || x > cols as f64 || y > rows as f64;
+        let around = [(x, y - 1.0), (x - 1.0, y), (x + 1.0, y), (x, y + 1.0)];
+        around.into_iter().find(is_off).map(|(x, y)| Point { x, y })
+    }
+
+    /// With nobody to watch, the hazard is watched to its end.
+    fn end(&self, people: &[Person]) -> f64 {
+        let arrivals = self.arrival.values().iter().filter(|time| time.is_finite());
+        match people {
+            [] => arrivals.fold(0.0, |last, &time| time.max(last)).into(),
+            _ => self.last_event,
+        }
+    }
+
+    fn exits(&self) -> Vec<Exit> {
+        let is_exit = |&cell: &Cell| self.goal == Goal::Exits && self.kinds[cell] == Kind::Exit;
+        let exits = self.kinds.cells().filter(is_exit).map(|cell| Exit {
+            label: "Exit".to_owned(),
+            name: place(cell),
+            at: cell.into(),
+            heads: None,
+        });
+        let exits: Vec<_> = exits.take(MAX_EXIT_MARKERS + 1).collect();
+        if exits.len() > MAX_EXIT_MARKERS {
+            Vec::new()
+        } else {
+            exits
+        }
+    }
+
+    /// How many get out after each wait at which that changes.
+    fn curve(&self, starts: &[Cell]) -> Vec<[f64; 2]> {
+        let waits = starts
+            .iter()
+            .filter_map(|&start| self.study.longest_wait(start));
+        let mut waits: Vec<_> = waits.collect();
+        waits.sort_unstable();
+        let mut left = waits.len() as f64;
+        let mut curve = vec![[0.0, left]];
+        for alike in waits.chunk_by(PartialEq::eq) {
+            if let Wait::Minutes(minutes) = alike[0] {
+                left -= alike.len() as f64;
+                curve.push([minutes as f64 + 1.0, left]);
+            }
+        }
+        curve
+    }
+}
+
+fn sides<T>(grid: &Grid<T>, Cell { row, col }: Cell) -> impl Iterator<Item = Cell> {
+    let (up, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
+    let around = [(up, col), (row, left), (row, col + 1), (row + 1, col)];
+    let cells = around.into_iter().map(|(row, col)| Cell::new(row, col));
+    cells.filter(|&cell| grid.contains(cell))
+}
+
+fn place(cell: Cell) -> String {
+    format!("row {}, column {}", cell.row + 1, cell.col + 1)
+}
+
+fn verdict(stories: &[String], people: &[Person]) -> Vec<String> {
+    match people {
+        [] => return vec!["Nobody is on this map.".to_owned()],
+        [_] => return stories.to_vec(),
+        _ => {}
+    }
+    let out = people
+        .iter()
+        .filter(|one| one.status == Status::Escapes)
+        .count();
+    let (out, all) = (number(out as f64), number(people.len() as f64));
+    let mut opening = format!("{out} of {all} people can get out.");
+    if stories.len() < people.len() {
+        opening += &format!(" Routes are drawn for the {} most urgent.", stories.len());
+    }
+    let told = people.iter().zip(stories).take(MAX_STORIES);
+    let told = told.map(|(person, story)| format!("From {}. {story}", person.name));
+    let rest = people.len() - stories.len().min(MAX_STORIES);
+    let rest =
+        (rest > 0).then(|| format!("And {} more, in no greater hurry.", number(rest as f64)));
+    std::iter::once(opening).chain(told).chain(rest).collect()
+}
+
+fn tally(people: &[Person]) -> Vec<Tally> {
+    let tally = |status| {
+        let rows = people.iter().filter(|one| one.status == status).count();
+        let heads = rows as f64;
+        Tally {
+            status,
+            rows,
+            heads,
+        }
+    };
+    [Status::Escapes, Status::TooLate, Status::NoRoute]
+        .map(tally)
+        .into()
+}
+
+fn facts(map: &Map, rules: &Rules, goal: Goal) -> Vec<(String, String)> {
+    let moves = count(rules.moves_per_minute.get().into(), "move");
+    let every = count(rules.minutes_per_spread.get().into(), "minute");
+    let neighbours = if rules.diagonal { "eight" } else { "four" };
+    let goal = match goal {
+        Goal::Exits => "a marked exit",
+        Goal::Border => "any cell on the border",
+        _ => "off the edge of the map",
+    };
+    let at_goal = match (rules.shelter, rules.tie) {
+        (true, _) => "the hazard cannot enter it",
+        (_, true) => "arriving with the hazard counts as an escape",
+        _ => "arriving with the hazard is too late",
+    };
+    let facts = [
+        (
+            "Map",
+            format!("{} rows of {} cells", map.rows(), map.cols()),
+        ),
+        ("A person", format!("makes {moves} a minute")),
+        (
+            "The hazard",
+            format!("takes {every} to spread to all {neighbours} neighbours"),
+        ),
+        ("The way out", format!("is {goal}; {at_goal}")),
+    ];
+    facts.map(|(label, value)| (label.to_owned(), value)).into()
+}

@@ -1,0 +1,27 @@
+//! Draws a scene in the terminal, in colour or as plain text.
+
+mod drawing;
+mod play;
+mod screen;
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use super::Scene;
+use super::look::Moment;
+use drawing::Drawing;
+pub use play::play;
+use screen::Screen;
+
+/// The picture as text that suits standard output: fitted to its window, and in colour if it
+/// is a terminal that allows it.
+pub fn text(scene: &Scene) -> String {
+    let drawing = Drawing::fit(scene, Screen::of_stdout(), false);
+    drawing.lines(Moment::Whole).join("\n") + "\n"
+}
+
+pub fn print(scene: &Scene) -> Result<()> {
+    let written = io::stdout().write_all(text(scene).as_bytes());
+    written.context("cannot write to standard output")
+}
