@@ -176,6 +176,7 @@ pub fn study(options: Options, log: &Log) -> Result<Study> {
         }
     });
     let used = tally::exits(&layers, &exits, &regions, &people, &ends);
+    let is_floor_plan = layers.is_floor_plan;
     drop(layers);
     Ok(Study {
         exits: used,
@@ -183,6 +184,7 @@ pub fn study(options: Options, log: &Log) -> Result<Study> {
         warnings: log.warnings(),
         exit_cells: exits.cells,
         map,
+        is_floor_plan,
         options,
         arrival,
         deadline,

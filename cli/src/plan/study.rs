@@ -12,6 +12,8 @@ pub struct Study {
     pub options: Options,
     pub warnings: Vec<String>,
     pub map: Map,
+    /// What cannot be walked is wall.
+    pub is_floor_plan: bool,
     /// After `--horizon` and `--margin`. Infinity is never, and NaN is unknown.
     pub arrival: Grid<f32>,
     /// Rounded down. Infinity is no deadline, minus infinity no route, and NaN not walkable.

@@ -123,7 +123,11 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn new(scene: &'a Scene<'a>, factor: usize) -> Self {
         let sheet = Sheet::new(scene, factor);
-        let Setting::Steps { tick, end } = scene.setting;
+        let (tick, end) = match scene.setting {
+            Setting::Steps { tick, end } => (tick, end),
+            // Terrain has no moves to count; the page's slider plays it.
+            Setting::Terrain { .. } => (1.0, 0.0),
+        };
         Self {
             scene,
             last_arrival: sheet.last_arrival(),

@@ -38,6 +38,18 @@ pub enum Setting {
         /// The minute by which there is nothing more to watch.
         end: f64,
     },
+    Terrain {
+        /// A cell's width and height in metres.
+        cell: [f64; 2],
+        /// The map's coordinates at its top left corner, and their change from cell to cell.
+        origin: [f64; 2],
+        step: [f64; 2],
+        is_north_up: bool,
+        /// What cannot be walked is wall, and not land between roads.
+        has_walls: bool,
+        /// The speeds among which [`Spot::min_speed`] chooses.
+        speeds: Vec<f64>,
+    },
 }
 
 /// What is known of a cell, or the worst that is known of a block of cells.
@@ -126,6 +138,8 @@ pub enum Status {
     TooLate,
     NoRoute,
     Escapes,
+    Unknown,
+    OffMap,
 }
 
 /// How many have a status.
@@ -164,11 +178,13 @@ pub struct Route {
 #[serde(rename_all = "snake_case")]
 pub enum RouteKind {
     Quickest,
+    /// Too late, but the route that allows the latest start.
+    Latest,
     /// No way out, but the way to the place that the hazard takes last.
     LastStand,
 }
 
-/// A point on a route, and the clock time there.
+/// A point on a route, and the clock time there; NaN on terrain.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stop {
     pub at: Point,

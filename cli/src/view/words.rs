@@ -1,5 +1,7 @@
 //! Numbers and sentences as people read them.
 
+const MAX_NAME_CHARS: usize = 120;
+
 /// A number to at most two decimals, with commas between its thousands.
 pub fn number(value: f64) -> String {
     let text = format!("{:.2}", value.abs());
@@ -21,6 +23,14 @@ pub fn number(value: f64) -> String {
 pub fn count(value: f64, noun: &str) -> String {
     let plural = if value == 1.0 { "" } else { "s" };
     format!("{} {noun}{plural}", number(value))
+}
+
+/// A user's name for something, cut to a length that a page has room for.
+pub fn clipped(name: &str) -> String {
+    match name.char_indices().nth(MAX_NAME_CHARS) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.to_owned(),
+    }
 }
 
 /// Puts items into lines of at most `room`, with `gap` between neighbours.

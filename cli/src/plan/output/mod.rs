@@ -2,6 +2,7 @@
 
 mod folder;
 mod people;
+mod report;
 mod routes;
 mod summary;
 mod text;
@@ -59,6 +60,7 @@ pub fn write(study: &Study, folder: &Folder, log: &Log) -> Result<()> {
     })?;
     draft.add("people.csv", |file| people::write(file, study))?;
     draft.add("routes.geojson", |file| routes::write(file, study))?;
+    draft.add("report.html", |file| report::write(file, study))?;
     let files = draft.names().to_vec();
     draft.add(SUMMARY, |file| summary::write(file, study, &files))?;
     draft.publish()

@@ -33,7 +33,7 @@ pub fn describe(study: &Study, folder: &Path) -> String {
         .collect()
 }
 
-fn map(study: &Study) -> String {
+pub fn map(study: &Study) -> String {
     let (frame, size) = (study.map.frame, study.map.cell_size());
     let [width, height] = [size.x, size.y].map(|metres| number(metres, 4));
     let size = if width == height {

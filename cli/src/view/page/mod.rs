@@ -8,7 +8,9 @@ mod people;
 
 use serde_json::{Value, json};
 
+use super::scene::Exit;
 use super::sheet::Sheet;
+use super::words::clipped;
 use super::{Scene, palette};
 
 const TEMPLATE: &str = include_str!("web/page.html");
@@ -40,6 +42,10 @@ const MAX_CURVE_POINTS: usize = 2000;
 pub fn html(scene: &Scene) -> String {
     let (sheet, layers) = fit_layers(scene, MAX_LAYER_BYTES);
     let (people, routes) = people::pack(&scene.people);
+    let exits = scene.exits.iter().take(MAX_EXITS).map(|exit| Exit {
+        name: clipped(&exit.name),
+        ..exit.clone()
+    });
     let result = json!({
         "program": concat!("headstart ", env!("CARGO_PKG_VERSION")),
         "title": scene.title,
@@ -49,7 +55,7 @@ pub fn html(scene: &Scene) -> String {
         "cols": scene.cols,
         "delay": scene.delay,
         "tally": scene.tally,
-        "exits": scene.exits[..scene.exits.len().min(MAX_EXITS)],
+        "exits": exits.collect::<Vec<_>>(),
         "curve": coarsen(&scene.curve, MAX_CURVE_POINTS),
         "facts": scene.facts,
         "warnings": scene.warnings,

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::pack;
 use crate::view::scene::{Person, Stop};
+use crate::view::words::clipped;
 
 const MAX_PEOPLE_BYTES: usize = 4_000_000;
 /// A stop packs into 16 bytes at worst.
 const MAX_STOPS: usize = 350_000;
-const MAX_NAME_CHARS: usize = 120;
 
 pub fn pack(people: &[Person]) -> (Vec<Value>, Value) {
     let mut bytes = 0;
@@ -39,10 +39,7 @@ pub fn pack(people: &[Person]) -> (Vec<Value>, Value) {
 }
 
 fn entry(person: &Person) -> Value {
-    let mut name: String = person.name.chars().take(MAX_NAME_CHARS).collect();
-    if name.len() < person.name.len() {
-        name.push('…');
-    }
+    let name = clipped(&person.name);
     let route = person.route.as_ref();
     let route = route.map(|route| json!({ "kind": route.kind, "tightest": route.tightest }));
     let at = person

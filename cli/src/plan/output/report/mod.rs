@@ -1,0 +1,126 @@
+//! `report.html`: describes a study as a [`Scene`], for the page to draw.
+
+mod facts;
+mod people;
+
+use std::io::Write;
+
+use anyhow::Result;
+use headstart_core::{Cell, Grid};
+
+use crate::geo::frame::Point;
+use crate::plan::Study;
+use crate::plan::study::{self, CellStatus};
+use crate::plan::words::{duration, heads, number};
+use crate::view::page;
+use crate::view::scene::{self, Exit, Scene, Setting, Spot};
+
+pub fn write(mut sink: impl Write, study: &Study) -> Result<()> {
+    Ok(sink.write_all(page::html(&scene(study)).as_bytes())?)
+}
+
+fn scene(study: &Study) -> Scene<'_> {
+    let (frame, cell) = (study.map.frame, study.map.cell_size());
+    let curve = study.delay_curve.iter();
+    Scene {
+        title: "Evacuation study".to_owned(),
+        verdict: verdict(study),
+        setting: Setting::Terrain {
+            cell: [cell.x, cell.y],
+            origin: [frame.origin.x, frame.origin.y],
+            step: [frame.step.x, frame.step.y],
+            is_north_up: study.map.crs.is_some() && frame.step.y < 0.0,
+            has_walls: study.is_floor_plan,
+            speeds: study.options.people.speeds.clone(),
+        },
+        rows: frame.rows,
+        cols: frame.cols,
+        spot: Box::new(|cell| spot(study, cell)),
+        delay: study.options.people.delay,
+        people: people::most_urgent(study),
+        tally: people::tally(study),
+        exits: study.exits.iter().map(|one| exit(study, one)).collect(),
+        curve: curve.map(|point| [point.delay_s, point.escapes]).collect(),
+        facts: facts::of(study),
+        warnings: study.warnings.clone(),
+    }
+}
+
+fn spot(study: &Study, cell: Cell) -> Spot {
+    let at = cell.row * study.map.frame.cols + cell.col;
+    let value =
+        |layer: &Option<Grid<f32>>| layer.as_ref().map_or(f32::NAN, |grid| grid.values()[at]);
+    let (status, arrival) = (study.status.values()[at], study.arrival.values()[at]);
+    Spot {
+        cells: 1,
+        walkable: (status != CellStatus::NotWalkable as u8).into(),
+        exits: study.exit_cells.values()[at].into(),
+        unknown: status == CellStatus::Unknown as u8 || arrival.is_nan(),
+        arrival,
+        deadline: study.deadline.values()[at],
+        min_speed: value(&study.min_speed),
+        flow: value(&study.flow),
+        share: value(&study.escape_share),
+        ..Spot::NOTHING
+    }
+}
+
+fn on_grid(study: &Study, place: Point) -> scene::Point {
+    let Point { x, y } = study.map.frame.to_grid(place);
+    scene::Point { x, y }
+}
+
+fn exit(study: &Study, exit: &study::Exit) -> Exit {
+    let kind = if exit.refuge { "Refuge" } else { "Exit" };
+    Exit {
+        label: format!("{kind} {}", exit.id),
+        name: exit
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("at {}", exit.place)),
+        at: on_grid(study, exit.place),
+        heads: Some(exit.people),
+    }
+}
+
+fn verdict(study: &Study) -> Vec<String> {
+    let (counts, delay) = (&study.counts.people, study.options.people.delay);
+    let mut when = match delay {
+        0.0 => "at once".to_owned(),
+        _ => format!("after {}", duration(delay)),
+    };
+    if study.people.is_empty() {
+        return vec![ground_verdict(study, &when)];
+    }
+    if study.people.iter().any(|person| person.delay != delay) {
+        when = "after their own delays".to_owned();
+    }
+    let (out, all) = (number(counts.escapes, 2), heads(counts.total));
+    let notes = [
+        (
+            counts.cut_off,
+            "The hazard never reaches {}, but cuts their way out.",
+        ),
+        (
+            counts.off_map_in_hazard,
+            "In the hazard's way, but off the walkable ground and so not assessed: {}.",
+        ),
+    ];
+    let notes = notes.into_iter().filter(|&(count, _)| count > 0.0);
+    let notes = notes.map(|(count, note)| note.replace("{}", &heads(count)));
+    let no_hazard = (!study.options.hazard.is_given()).then(|| "No hazard was given.".to_owned());
+    let headline = format!("{out} of {all} can escape, setting out {when}.");
+    std::iter::once(headline)
+        .chain(no_hazard)
+        .chain(notes)
+        .collect()
+}
+
+fn ground_verdict(study: &Study, when: &str) -> String {
+    let cells = &study.counts.cells;
+    let good = cells.deadline + cells.no_deadline;
+    let all = good + cells.too_late + cells.no_route + cells.unknown;
+    // Rounded down, so that 100% means all of it.
+    let percent = number((1000 * good / all.max(1)) as f64 / 10.0, 1);
+    format!("There is a way out from {percent}% of the walkable ground, setting out {when}.")
+}

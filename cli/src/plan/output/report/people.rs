@@ -1,0 +1,172 @@
+//! A study's people, as the report lists them.
+
+use std::collections::HashMap;
+
+use super::on_grid;
+use crate::geo::vector::{column_key, is_number};
+use crate::plan::Study;
+use crate::plan::output::milliseconds;
+use crate::plan::study::{self, Status};
+use crate::plan::tally::heads;
+use crate::plan::words::{duration, number};
+use crate::view::scene::{self, Person, Route, RouteKind, Stop, Tally};
+
+/// More than a page has room for.
+const MAX_LISTED: usize = 50_000;
+/// The columns that may name a person, the likeliest first.
+const NAME_COLUMNS: [&str; 5] = ["name", "label", "address", "id", "fid"];
+
+const STATUSES: [(Status, scene::Status); 5] = [
+    (Status::Escapes, scene::Status::Escapes),
+    (Status::TooLate, scene::Status::TooLate),
+    (Status::NoRoute, scene::Status::NoRoute),
+    (Status::Unknown, scene::Status::Unknown),
+    (Status::OffMap, scene::Status::OffMap),
+];
+
+pub fn tally(study: &Study) -> Vec<Tally> {
+    let tally = |(own, status)| {
+        let has_it = |person: &study::Person| person.outcome.status == own;
+        let rows = study.people.iter().filter(|person| has_it(person)).count();
+        Tally {
+            status,
+            rows,
+            heads: heads(&study.people, has_it),
+        }
+    };
+    STATUSES.map(tally).into()
+}
+
+pub fn most_urgent(study: &Study) -> Vec<Person> {
+    let mut rows: Vec<usize> = (0..study.people.len()).collect();
+    rows.sort_by(|&a, &b| spare(&study.people[a]).total_cmp(&spare(&study.people[b])));
+    let routes: HashMap<_, _> = study
+        .routes
+        .iter()
+        .map(|route| (route.person, route))
+        .collect();
+    let column = |key| {
+        study
+            .columns
+            .iter()
+            .position(|name| column_key(name) == key)
+    };
+    let names = NAME_COLUMNS.into_iter().find_map(column);
+    let listed = |&row: &usize| listed(study, row, names, routes.get(&row).copied());
+    rows.iter().take(MAX_LISTED).map(listed).collect()
+}
+
+/// Those who were not assessed come after everyone with a deadline, and before those with none.
+fn spare(person: &study::Person) -> f64 {
+    match (person.outcome.deadline, person.outcome.status) {
+        (Some(deadline), _) => deadline - person.delay,
+        (None, Status::NoRoute) => f64::NEG_INFINITY,
+        (None, _) => f64::MAX,
+    }
+}
+
+fn listed(study: &Study, row: usize, names: Option<usize>, route: Option<&study::Route>) -> Person {
+    let person = &study.people[row];
+    let outcome = &person.outcome;
+    let name = names.map(|column| (&study.columns[column], person.attributes[column].trim()));
+    let status = STATUSES.iter().find(|(own, _)| *own == outcome.status);
+    Person {
+        name: match name {
+            None | Some((_, "")) => format!("Row {}", row + 1),
+            Some((column, name)) if is_number(name) => format!("{column} {name}"),
+            Some((_, name)) => name.to_owned(),
+        },
+        at: person.place.map(|place| on_grid(study, place)),
+        heads: person.heads,
+        status: status.map_or(scene::Status::Unknown, |&(_, status)| status),
+        deadline: outcome
+            .deadline
+            .map_or(f64::NAN, |time| milliseconds(time, true)),
+        escape: outcome.escape.map(|time| milliseconds(time, false)),
+        details: details(study, row, route),
+        route: route.map(|route| drawn(study, route, outcome.status)),
+    }
+}
+
+fn drawn(study: &Study, route: &study::Route, status: Status) -> Route {
+    let stop = |&place| Stop {
+        at: on_grid(study, place),
+        time: f64::NAN,
+    };
+    Route {
+        kind: if status == Status::Escapes {
+            RouteKind::Quickest
+        } else {
+            RouteKind::Latest
+        },
+        stops: route.points.iter().map(stop).collect(),
+        tightest: route.tightest.map(|(place, _)| on_grid(study, place)),
+    }
+}
+
+fn details(study: &Study, row: usize, route: Option<&study::Route>) -> Vec<(&'static str, String)> {
+    let person = &study.people[row];
+    let outcome = &person.outcome;
+    let speed = |speed: f64| match speed {
+        f64::INFINITY => "none listed is enough".to_owned(),
+        _ => format!("{} m/s", number(speed, 3)),
+    };
+    let walk = |route: &study::Route| {
+        format!(
+            "{} m in {}",
+            number(route.metres, 0),
+            duration(route.duration)
+        )
+    };
+    // The quickest route may close long before the last one does.
+    let closes_early = |route: &&study::Route| {
+        outcome
+            .deadline
+            .is_some_and(|last| route.leave_by < last - 0.05)
+    };
+    let closes = route.filter(closes_early).map(|route| {
+        format!(
+            "left before {} s; later, only another route is safe",
+            number((route.leave_by * 10.0).floor() / 10.0, 1)
+        )
+    });
+    let is_off_map = outcome.status == Status::OffMap;
+    let details = [
+        (
+            "Sets out at",
+            (person.delay != study.options.people.delay).then(|| duration(person.delay)),
+        ),
+        ("Own speed", person.speed.map(speed)),
+        ("Route", route.map(walk)),
+        ("Route holds if", closes),
+        (
+            "Exit",
+            route
+                .and_then(|route| route.exit)
+                .or(outcome.exit)
+                .map(|id| id.to_string()),
+        ),
+        ("Speed needed", outcome.min_speed.map(speed)),
+        (
+            "Runs escaped",
+            outcome
+                .escape_share
+                .map(|share| format!("{}%", (share * 100.0 + 1e-6).floor())),
+        ),
+        (
+            "Nearest ground",
+            outcome
+                .snap
+                .filter(|_| is_off_map)
+                .map(|metres| format!("{} m", number(metres, 1))),
+        ),
+        (
+            "In people.csv",
+            Some(format!("row {} after the header", row + 1)),
+        ),
+    ];
+    details
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
+        .collect()
+}
