@@ -21,6 +21,7 @@
 //! ```
 
 mod classify;
+mod crowd;
 mod deadline;
 mod fast;
 mod map;
@@ -28,6 +29,7 @@ mod outcome;
 mod rules;
 mod solver;
 mod study;
+mod sweep;
 mod two_pass;
 
 #[doc(hidden)]

@@ -31,7 +31,7 @@ use crate::{Cell, Grid};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Study {
-    scene: Scene,
+    pub(super) scene: Scene,
     deadlines: OnceLock<Deadlines>,
 }
 
@@ -54,20 +54,15 @@ impl Study {
     pub fn outcome(&self, start: Cell) -> Outcome {
         let walk = self.safe_walk(start);
         if let Some(end) = walk.end {
-            return Outcome::Escapes(self.route(&walk, end));
+            return Outcome::Escapes(self.route(self.scene.trace(&walk, end)));
         }
         let reached = walk
             .moves
             .cells()
             .filter(|&cell| walk.moves[cell] != UNREACHED);
-        let last_minute = match reached.map(|cell| self.scene.arrival(cell)).max() {
-            Some(NEVER) => None,
-            arrival => Some(self.last_minute_before(arrival.unwrap_or(1))),
-        };
-        match self.scene.walk(start, |_| NEVER).end {
-            Some(_) => Outcome::CutOff { last_minute },
-            None => Outcome::WalledIn { last_minute },
-        }
+        let arrival = reached.map(|cell| self.scene.arrival(cell)).max();
+        let has_way_out = self.scene.walk(start, |_| NEVER).end.is_some();
+        self.trapped(has_way_out, arrival.unwrap_or(1))
     }
 
     /// The longest that a person can stand here and still get out; `None` if they cannot
@@ -110,21 +105,22 @@ impl Study {
         self.scene.walk(start, |cell| self.scene.safe_until(cell))
     }
 
-    fn deadline_of(&self, cell: Cell) -> Option<i128> {
+    pub(super) fn deadline_of(&self, cell: Cell) -> Option<i128> {
         let deadlines = self.deadlines.get_or_init(|| Deadlines::new(&self.scene));
         deadlines.get(&self.scene, cell)
     }
 
-    /// Follows the walk back from its end, one move earlier each time.
-    fn route(&self, walk: &Walk, end: Cell) -> Route {
-        let before = |&cell: &Cell| {
-            let time = walk.moves[cell].checked_sub(1)?;
-            self.scene
-                .sides(cell)
-                .find(|&side| walk.moves[side] == time)
-        };
-        let mut cells: Vec<Cell> = std::iter::successors(Some(end), before).collect();
-        cells.reverse();
+    /// The outcome for someone whose last refuge the hazard takes at `arrival`.
+    pub(super) fn trapped(&self, has_way_out: bool, arrival: i128) -> Outcome {
+        let last_minute = (arrival != NEVER).then(|| self.last_minute_before(arrival));
+        if has_way_out {
+            Outcome::CutOff { last_minute }
+        } else {
+            Outcome::WalledIn { last_minute }
+        }
+    }
+
+    pub(super) fn route(&self, cells: Vec<Cell>) -> Route {
         let leads = cells.iter().enumerate().filter_map(|(moves, &cell)| {
             let arrival = self.scene.arrival(cell);
             (arrival != NEVER).then(|| (arrival - moves as i128, moves))
@@ -135,7 +131,7 @@ impl Study {
             lead: self.in_minutes(lead),
         });
         Route {
-            minutes: self.scene.minutes(walk.moves[end]),
+            minutes: self.scene.minutes(cells.len() as u32 - 1),
             cells,
             tightest,
         }

@@ -100,6 +100,17 @@ impl Scene {
         Walk { moves, end: None }
     }
 
+    /// The route to `end`, found by following the walk back one move at a time.
+    pub fn trace(&self, walk: &Walk, end: Cell) -> Vec<Cell> {
+        let mut cells = vec![end; walk.moves[end] as usize + 1];
+        for time in (0..cells.len() - 1).rev() {
+            let earlier = |&side: &Cell| walk.moves[side] as usize == time;
+            let before = self.sides(cells[time + 1]).find(earlier);
+            cells[time] = before.expect("each cell was entered from a side");
+        }
+        cells
+    }
+
     /// The minute in which a person is out, if they reach a route's last cell in `moves`.
     pub fn minutes(&self, moves: u32) -> u64 {
         let off_edge = u64::from(self.rules.goal == Goal::OffEdge);

@@ -1,0 +1,116 @@
+//! Answers for many people on one map, at about the cost of answering a few.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::sweep::{Found, Sweep};
+use super::{Goal, Map, Outcome, Rules, Solver, Study};
+use crate::Cell;
+
+/// Up to this many forward searches cost less than the deadlines and a sweep.
+const FEW: usize = 4;
+/// The same for the fast search, which also needs far less memory.
+const FEW_FAST: usize = 64;
+
+impl Solver {
+    /// The [`escape_time`](super::escape_time) of each of the map's people, in reading order.
+    /// A crowd shares one search.
+    ///
+    /// ```
+    /// use headstart_core::step::{Map, Rules, Solver};
+    ///
+    /// let map: Map = "JFJ.JE".parse()?;
+    /// assert_eq!(Solver::new().escape_times(&map, &Rules::default()), [None, Some(3), Some(1)]);
+    /// # Ok::<(), headstart_core::step::MapError>(())
+    /// ```
+    pub fn escape_times(&mut self, map: &Map, rules: &Rules) -> Vec<Option<u64>> {
+        let (people, decided) = (map.people(), rules.on_map(map.exits > 0));
+        let fast = decided.goal != Goal::Exits && decided == Rules::new().goal(decided.goal);
+        if fast && people.len() <= FEW_FAST {
+            let time = |&person| self.escape_time(map, person, rules);
+            return people.iter().map(time).collect();
+        }
+        let study = Study::new(map, rules);
+        if people.len() <= FEW {
+            return people
+                .iter()
+                .map(|&person| study.escape_time(person))
+                .collect();
+        }
+        let found = study.quickest(&mut study.sweep_of(people, true));
+        let time = |&person: &Cell| match found.get(&person) {
+            Some(found) => Some(study.scene.minutes(found.moves)),
+            None => study
+                .longest_wait(person)
+                .and_then(|_| study.escape_time(person)),
+        };
+        people.iter().map(time).collect()
+    }
+}
+
+impl Study {
+    /// The [`outcome`](Study::outcome) for each of these starts, in order. A crowd shares
+    /// its searches, so of two equally quick routes it may give the other one.
+    ///
+    /// ```
+    /// use headstart_core::step::{Map, Outcome, Rules, Study};
+    ///
+    /// let map: Map = "JFJ.JE".parse()?;
+    /// let study = Study::new(&map, &Rules::default());
+    /// let out = study.outcomes(map.people()).filter(|it| matches!(it, Outcome::Escapes(_)));
+    /// assert_eq!(out.count(), 2);
+    /// # Ok::<(), headstart_core::step::MapError>(())
+    /// ```
+    pub fn outcomes(&self, starts: &[Cell]) -> impl Iterator<Item = Outcome> {
+        let shared = (starts.len() > FEW).then(|| {
+            let refuges = self.last_refuges(self.sweep_of(starts, false));
+            let mut sweep = self.sweep_of(starts, true).keeping_routes();
+            (self.quickest(&mut sweep), sweep, refuges)
+        });
+        starts.iter().map(move |&start| {
+            if let Some((routes, sweep, refuges)) = &shared {
+                if let Some(&found) = routes.get(&start) {
+                    return Outcome::Escapes(self.route(sweep.route(found)));
+                } else if let Some(&arrival) = refuges.get(&start) {
+                    return self.trapped(self.deadline_of(start).is_some(), arrival);
+                }
+            }
+            self.outcome(start)
+        })
+    }
+
+    /// A sweep for those of these people who escape, or else for those who do not.
+    fn sweep_of(&self, starts: &[Cell], escapes: bool) -> Sweep<'_> {
+        let chosen = |&start: &Cell| {
+            self.scene.can_start(start) && self.longest_wait(start).is_some() == escapes
+        };
+        Sweep::new(&self.scene, starts.iter().copied().filter(chosen))
+    }
+
+    fn quickest(&self, sweep: &mut Sweep) -> HashMap<Cell, Found> {
+        let (scene, mut routes) = (&self.scene, HashMap::new());
+        let is_end = |&cell: &Cell| scene.can_start(cell) && scene.ends_route(cell);
+        sweep.search(scene.kinds.cells().filter(is_end), |person, found| {
+            routes.insert(person, found);
+        });
+        routes
+    }
+
+    /// The latest arrival among the cells that each person can reach: the cells are tried
+    /// as ends, latest first.
+    fn last_refuges(&self, mut sweep: Sweep) -> HashMap<Cell, i128> {
+        let (scene, mut arrivals) = (&self.scene, HashMap::new());
+        if sweep.is_over() {
+            return arrivals;
+        }
+        let cells = scene.kinds.cells().filter(|&cell| scene.can_start(cell));
+        let mut cells: Vec<Cell> = cells.collect();
+        cells.sort_unstable_by_key(|&cell| Reverse(scene.spreads[cell]));
+        for ends in cells.chunk_by(|&one, &other| scene.spreads[one] == scene.spreads[other]) {
+            sweep.search(ends.iter().copied(), |person, _| {
+                arrivals.insert(person, scene.arrival(ends[0]));
+            });
+        }
+        arrivals
+    }
+}
