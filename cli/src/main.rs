@@ -4,6 +4,7 @@ mod commands;
 mod geo;
 mod judge;
 mod plan;
+mod save;
 mod terminal;
 mod view;
 

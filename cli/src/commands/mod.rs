@@ -1,9 +1,12 @@
 //! The command line: one short file a command.
 
+mod check;
 mod completions;
+mod generate;
 mod plan;
 mod show;
 mod solve;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -26,6 +29,9 @@ enum Command {
     Solve(solve::Args),
     Show(show::Args),
     Plan(plan::Args),
+    Check(check::Args),
+    Gen(generate::Args),
+    Stress(stress::Args),
     Completions(completions::Args),
 }
 
@@ -35,6 +41,9 @@ impl Cli {
             Command::Solve(args) => args.run(),
             Command::Show(args) => args.run(),
             Command::Plan(args) => args.run(),
+            Command::Check(args) => args.run(),
+            Command::Gen(args) => args.run(),
+            Command::Stress(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -3,27 +3,53 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use headstart_core::step::{Goal, Kind, Solver};
 
-use crate::judge::{Source, answer, pipeline};
+use crate::judge::explain::Extras;
+use crate::judge::format::Header;
+use crate::judge::{Case, Format, Source, answer, pipeline};
 
 /// Print the earliest escape from each map, exactly as the problem's judge expects it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   headstart solve examples/fire.txt
+  headstart solve --route --wait examples/fire.txt
   headstart solve --format lightoj < input.txt")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    extras: Extras,
 
     /// How many cases to solve at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    source: Source,
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        let (reader, extras) = (self.source.open()?, self.extras);
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        pipeline::run(self.source.open()?, self.threads, out, answer::write)?;
+        let bare = extras == Extras::default();
+        if bare && reader.format().header != Header::Absent {
+            pipeline::run(reader, self.threads, out, answer::write)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let write = |format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>| {
+            warn_of_missing_marks(case);
+            extras.write(format, case, solver, out);
+        };
+        pipeline::run(reader, self.threads, out, write)?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// A plain map may lack them, but that is seldom what was meant.
+fn warn_of_missing_marks(case: &Case) {
+    if case.map.people().is_empty() {
+        eprintln!("warning: the map has no person `J`, so there is nothing to answer");
+    } else if case.rules.goal == Goal::Exits && case.map.count(Kind::Exit) == 0 {
+        eprintln!("warning: the goal is an exit, but the map has no exit `E`");
     }
 }

@@ -1,8 +1,9 @@
 //! What each judge expects to see printed.
 
 use headstart_core::Cell;
-use headstart_core::step::{Outcome, Solver, Study, Wait};
+use headstart_core::step::{Solver, Wait};
 
+use super::explain::Extras;
 use super::format::{Format, Prints};
 use super::reader::Case;
 
@@ -12,20 +13,12 @@ const FOREVER: u64 = 1_000_000_000;
 /// Appends the case's answers, one for each person.
 #[inline]
 pub fn write(format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>) {
-    let (map, rules) = (&case.map, &case.rules);
-    for &person in map.people() {
-        let number = match format.prints {
-            Prints::LongestWait => Study::new(map, rules).longest_wait(person).map(wait_number),
-            _ => solver.escape_time(map, person, rules),
-        };
-        if format.prints == Prints::Path
-            && number.is_some()
-            && let Outcome::Escapes(route) = Study::new(map, rules).outcome(person)
-        {
-            write_path(&letters(&route.cells), out);
-        } else {
-            write_number(format, case, number, out);
+    match (format.prints, case.map.people()) {
+        (Prints::Minutes | Prints::NumberedMinutes, &[person]) => {
+            let minutes = solver.escape_time(&case.map, person, &case.rules);
+            write_number(format, case, minutes, out);
         }
+        _ => Extras::default().write(format, case, solver, out),
     }
 }
 

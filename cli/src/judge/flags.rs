@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use headstart_core::step::{Goal, Rules};
 
 use super::format::{Format, Header};
+use super::generate::Problem;
 use super::{Input, Reader};
 
-// These three have plain comments, as clap would print doc comments as a command's help.
+// These have plain comments, as clap would print doc comments as a command's help.
 
 // An input, its format and its rules.
 #[derive(clap::Args)]
@@ -33,11 +34,26 @@ pub struct Reading {
     rules: RuleFlags,
 }
 
+// The problem to write inputs for.
+#[derive(clap::Args)]
+pub struct Writing {
+    /// The problem's format
+    #[arg(long, value_parser = Format::flag(), ignore_case = true)]
+    format: &'static Format,
+
+    /// The same seed gives the same inputs, on every platform
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
 const HEADING: &str = "Rules of a plain map";
 
 // The rules of a plain map.
 #[derive(clap::Args, Default, PartialEq)]
-pub struct RuleFlags {
+struct RuleFlags {
     /// Where a person is safe [default: exits if the map has any, or else edge]
     #[arg(long, help_heading = HEADING)]
     goal: Option<GoalFlag>,
@@ -88,9 +104,16 @@ impl Reading {
     }
 }
 
+impl Writing {
+    pub fn problem(&self) -> Result<Problem> {
+        let (format, rules) = (self.format, self.rules.of(self.format)?);
+        Ok(Problem { format, rules })
+    }
+}
+
 impl RuleFlags {
     /// A format's rules under these flags, which only a plain map takes.
-    pub fn of(&self, format: &Format) -> Result<Rules> {
+    fn of(&self, format: &Format) -> Result<Rules> {
         if format.header != Header::Absent {
             ensure!(
                 *self == Self::default(),

@@ -16,6 +16,31 @@ pub struct Format {
     pub rules: Rules,
     pub prints: Prints,
     pub no_escape: &'static str,
+    /// What the problem calls one tick of its clock.
+    pub unit: &'static str,
+    pub limits: Limits,
+}
+
+/// What a judge promises of its inputs. Generated inputs keep to it; reading asks none of it.
+#[derive(Debug, PartialEq)]
+pub struct Limits {
+    pub min_side: usize,
+    pub max_side: usize,
+    pub max_cells: usize,
+    /// The most that a header gives for the moves a minute, or the time between spreads.
+    pub max_rate: u32,
+    /// Floor joins the person to the exit, and to a hazard.
+    pub connected: bool,
+}
+
+const fn sides_up_to(max_side: usize) -> Limits {
+    Limits {
+        min_side: 1,
+        max_side,
+        max_cells: max_side * max_side,
+        max_rate: 1,
+        connected: false,
+    }
 }
 
 /// How the input says how many cases it has.
@@ -58,6 +83,8 @@ const UVA: Format = Format {
     rules: Rules::new().goal(Goal::OffEdge),
     prints: Prints::Minutes,
     no_escape: "IMPOSSIBLE",
+    unit: "minute",
+    limits: sides_up_to(1000),
 };
 
 /// Where an input fits several rows equally, it is recognised as the first.
@@ -73,6 +100,7 @@ pub static FORMATS: &[Format] = &[
         name: "lightoj",
         problem: "LightOJ 1175",
         prints: Prints::NumberedMinutes,
+        limits: sides_up_to(200),
         ..UVA
     },
     Format {
@@ -80,6 +108,7 @@ pub static FORMATS: &[Format] = &[
         problem: "BAPC 2012 Fire, Baekjoon 5427, Kattis fire2",
         header: Header::ColsRows,
         symbols: Symbols::new(b".#*@ "),
+        unit: "second",
         ..UVA
     },
     Format {
@@ -99,6 +128,7 @@ pub static FORMATS: &[Format] = &[
         symbols: Symbols::new(b".X*SD"),
         rules: Rules::new().goal(Goal::Exits).shelter(true),
         no_escape: "KAKTUS",
+        limits: sides_up_to(50),
         ..UVA
     },
     Format {
@@ -110,6 +140,12 @@ pub static FORMATS: &[Format] = &[
         rules: Rules::new().goal(Goal::Exits).tie(true),
         prints: Prints::LongestWait,
         no_escape: "-1",
+        limits: Limits {
+            min_side: 2,
+            max_cells: 20_000,
+            ..sides_up_to(300)
+        },
+        ..UVA
     },
     Format {
         name: "mecho",
@@ -120,6 +156,13 @@ pub static FORMATS: &[Format] = &[
         rules: Rules::new().goal(Goal::Exits).shelter(true),
         prints: Prints::LongestWait,
         no_escape: "-1",
+        limits: Limits {
+            min_side: 2,
+            max_rate: 1000,
+            connected: true,
+            ..sides_up_to(800)
+        },
+        ..UVA
     },
     Format {
         name: "barareh",
@@ -130,6 +173,11 @@ pub static FORMATS: &[Format] = &[
         rules: Rules::new().goal(Goal::Exits).diagonal(true),
         prints: Prints::Minutes,
         no_escape: "Impossible",
+        unit: "second",
+        limits: Limits {
+            max_rate: 100,
+            ..sides_up_to(100)
+        },
     },
     Format {
         name: "plain",

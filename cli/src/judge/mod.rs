@@ -1,16 +1,21 @@
-//! The contest formats: reading them, and printing what their judges expect.
+//! The contest formats: reading, answering, checking and generating them.
 
 pub mod answer;
 mod brackets;
+pub mod check;
+pub mod explain;
 mod fault;
 pub mod flags;
 pub mod format;
+pub mod generate;
 mod header;
 mod input;
+mod json;
 pub mod pipeline;
 mod reader;
 mod recognise;
 mod rows;
+pub mod stress;
 
 pub use flags::Source;
 pub use format::Format;

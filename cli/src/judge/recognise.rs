@@ -141,3 +141,75 @@ fn first_row_fits(format: &Format, sample: &[u8]) -> bool {
         .next()
         .is_some_and(|row| Some(row.symbols().count()) == cols)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::judge::{Case, Reader};
+
+    /// The format in which the text is valid: the given one, or else the one recognised.
+    fn valid_as(text: &str, format: Option<&'static Format>) -> Option<&'static str> {
+        let input = Input::new("", Cursor::new(text.to_owned())).ok()?;
+        let mut reader = Reader::new(input, format).ok()?;
+        while reader.read(&mut Case::default()).ok()? {}
+        Some(reader.format().name)
+    }
+
+    fn formats() -> impl Iterator<Item = &'static Format> {
+        FORMATS.iter().filter(|format| format.name != "lightoj")
+    }
+
+    /// The reason that holds at any size: a new row of the table must keep it true.
+    #[test]
+    fn of_two_formats_that_open_alike_one_needs_a_symbol_that_the_other_refuses() {
+        let stands_out = |one: &Format, other: &Format| {
+            let symbol = |&kind| char::from(one.symbols.of(kind));
+            rows::singles(one)
+                .iter()
+                .map(symbol)
+                .any(|symbol| other.symbols.kind(symbol).is_none())
+        };
+        for (one, other) in formats().flat_map(|one| formats().map(move |other| (one, other))) {
+            let alike = one != other && Opening::of_format(one) == Opening::of_format(other);
+            assert!(
+                !alike || stands_out(one, other) || stands_out(other, one),
+                "{one:?} {other:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_tiny_input_is_valid_in_one_format_at_most_and_is_recognised_as_that() {
+        let layouts = [
+            "?!",
+            "1 2\n?!",
+            "2 1\n?\n!",
+            "2 2\n?!\ngg",
+            "1\n1 2\n?!",
+            "1\n2 1\n?!",
+            "1 2 1\n?!\n0 0 0",
+            "[[?,!]]",
+        ];
+        let symbols = || ".#*@-012JFEAMSDXGTHjfmst".chars().map(String::from);
+        let mut seen = std::collections::BTreeSet::new();
+        for (first, second) in
+            symbols().flat_map(|first| symbols().map(move |second| (first.clone(), second)))
+        {
+            for text in layouts.map(|layout| layout.replace('?', &first).replace('!', &second)) {
+                let valid: Vec<_> = formats()
+                    .filter_map(|format| valid_as(&text, Some(format)))
+                    .collect();
+                // With no cases there is no answer, whichever the format.
+                assert!(
+                    valid.len() <= 1 || text == "00",
+                    "{text:?} is valid as {valid:?}"
+                );
+                assert_eq!(valid_as(&text, None), valid.first().copied(), "{text:?}");
+                seen.extend(valid);
+            }
+        }
+        assert_eq!(seen.len(), formats().count());
+    }
+}

@@ -1,6 +1,11 @@
 //! End-to-end tests: the built program, run as a user runs it.
 
+mod check;
+mod formats;
+mod generate;
 mod solve;
+mod stress;
+mod student;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,0 +1,199 @@
+//! The reasons behind each answer: the route, or why there is none, and the longest wait.
+
+use std::fmt::Display;
+
+use headstart_core::Cell;
+use headstart_core::step::{Goal, Kind, Outcome, Route, Solver, Study, Wait};
+
+use super::format::{Format, Header, Prints};
+use super::{Case, answer, json};
+
+// What to print besides the judge's answer.
+#[derive(clap::Args, Clone, Copy, Default, PartialEq)]
+pub struct Extras {
+    /// Add a quickest safe route and its tightest point, or why there is no escape
+    #[arg(long)]
+    pub route: bool,
+
+    /// Add the longest that the person can stand still and still get out
+    #[arg(long)]
+    pub wait: bool,
+
+    /// Print one line of JSON for each case
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// What was worked out about one person.
+pub struct Person {
+    pub start: Cell,
+    pub minutes: Option<u64>,
+    /// What the judge expects.
+    pub answer: Vec<u8>,
+    pub outcome: Option<Outcome>,
+    pub wait: Option<Wait>,
+}
+
+impl Extras {
+    /// Appends the case's answers with their reasons.
+    pub fn write(self, format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>) {
+        let (starts, prints) = (case.map.people(), format.prints);
+        // Routes give the times too, and a judge that asks for a wait needs none.
+        let timed = !self.route && (self.json || prints != Prints::LongestWait);
+        let times = if timed {
+            solver.escape_times(&case.map, &case.rules)
+        } else {
+            Vec::new()
+        };
+        let routes = self.route || prints == Prints::Path && times.iter().any(Option::is_some);
+        let waits = self.wait || prints == Prints::LongestWait;
+        let study = (routes || waits).then(|| Study::new(&case.map, &case.rules));
+        let mut outcomes = study
+            .as_ref()
+            .filter(|_| routes)
+            .map(|study| study.outcomes(starts));
+        let people = starts.iter().enumerate().map(|(index, &start)| {
+            let outcome = outcomes.as_mut().and_then(Iterator::next);
+            let minutes = match &outcome {
+                Some(Outcome::Escapes(route)) => Some(route.minutes),
+                _ => times.get(index).copied().flatten(),
+            };
+            let wait = study
+                .as_ref()
+                .filter(|_| waits)
+                .and_then(|study| study.longest_wait(start));
+            let answer = judges_answer(format, case, minutes, outcome.as_ref(), wait);
+            Person {
+                start,
+                minutes,
+                answer,
+                outcome,
+                wait,
+            }
+        });
+        if self.json {
+            json::write(self, format, case, people, out);
+        } else {
+            people.for_each(|person| self.write_text(format, case, &person, out));
+        }
+    }
+
+    fn write_text(self, format: &Format, case: &Case, person: &Person, out: &mut Vec<u8>) {
+        out.extend_from_slice(&person.answer);
+        let mut line = |label: &str, text: &str| {
+            for part in ["  ", label, ": ", text, "\n"] {
+                out.extend_from_slice(part.as_bytes());
+            }
+        };
+        if self.route || self.wait && format.header == Header::Absent {
+            line("start", &place(person.start));
+        }
+        let unit = format.unit;
+        let alive = |last: &Option<u64>| match last {
+            Some(last) => format!("the last {unit} alive is {last}"),
+            None => "the hazard never gets to them".to_owned(),
+        };
+        match person.outcome.as_ref().filter(|_| self.route) {
+            Some(Outcome::Escapes(route)) => {
+                let moves = moves(case, route);
+                line(
+                    "route",
+                    if moves.is_empty() {
+                        "no move is needed"
+                    } else {
+                        &moves
+                    },
+                );
+                line("tightest", &tightest(route, unit));
+            }
+            Some(Outcome::WalledIn { last_minute, .. }) => {
+                line(
+                    "walled in",
+                    &format!("there is no way out; {}", alive(last_minute)),
+                );
+            }
+            Some(Outcome::CutOff { last_minute, .. }) => {
+                line(
+                    "cut off",
+                    &format!("the hazard blocks every way out; {}", alive(last_minute)),
+                );
+            }
+            None => {}
+        }
+        match person.wait {
+            _ if !self.wait => {}
+            Some(Wait::Minutes(0)) => line("wait", &format!("0 {unit}s; leave at once")),
+            Some(Wait::Minutes(minutes)) => line("wait", &counted(minutes, unit)),
+            Some(Wait::Forever) => line("wait", "forever"),
+            None => line("wait", "no escape, even by leaving at once"),
+        }
+    }
+}
+
+fn judges_answer(
+    format: &Format,
+    case: &Case,
+    minutes: Option<u64>,
+    outcome: Option<&Outcome>,
+    wait: Option<Wait>,
+) -> Vec<u8> {
+    let mut text = Vec::new();
+    match (format.prints, outcome) {
+        (Prints::Path, Some(Outcome::Escapes(route))) => {
+            answer::write_path(&answer::letters(&route.cells), &mut text);
+        }
+        (Prints::LongestWait, _) => {
+            answer::write_number(format, case, wait.map(answer::wait_number), &mut text);
+        }
+        _ => answer::write_number(format, case, minutes, &mut text),
+    }
+    text
+}
+
+/// A route's moves as letters, with the step off the edge where the goal is there.
+pub fn moves(case: &Case, route: &Route) -> String {
+    let mut letters = answer::letters(&route.cells);
+    let off_edge = match case.rules.goal {
+        Goal::ExitsOrEdge => case.map.count(Kind::Exit) == 0,
+        goal => goal == Goal::OffEdge,
+    };
+    letters.extend(
+        route
+            .cells
+            .last()
+            .filter(|_| off_edge)
+            .map(|end| match end {
+                Cell { row: 0, .. } => 'U',
+                Cell { col: 0, .. } => 'L',
+                Cell { col, .. } if col + 1 == case.map.cols() => 'R',
+                _ => 'D',
+            }),
+    );
+    letters
+}
+
+fn tightest(route: &Route, unit: &str) -> String {
+    let Some(point) = route.tightest else {
+        return "nowhere; the hazard never reaches the route".to_owned();
+    };
+    // Three figures tell a lead of one move from a tie at any speed.
+    let scale = 10f64.powi(2 - point.lead.clamp(1e-10, 1.0).log10().floor() as i32);
+    let lead = counted((point.lead * scale).round() / scale, unit);
+    let moves = counted(point.moves, "move");
+    format!(
+        "{}, after {moves}, {lead} ahead of the hazard",
+        place(point.cell)
+    )
+}
+
+/// A cell as a reader counts it, from 1.
+pub fn place(Cell { row, col }: Cell) -> String {
+    format!("row {}, column {}", row + 1, col + 1)
+}
+
+/// A number and its noun, such as "1 move" or "2 moves".
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}

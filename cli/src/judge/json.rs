@@ -1,0 +1,127 @@
+//! The object that `solve --json` prints for a case. docs/formats.md describes each field.
+
+use headstart_core::Cell;
+use headstart_core::step::{Outcome, Wait};
+use serde::Serialize;
+
+use super::explain::{self, Extras, Person};
+use super::{Case, Format};
+
+#[derive(Serialize)]
+struct CaseObject {
+    case: u64,
+    format: &'static str,
+    rows: usize,
+    cols: usize,
+    people: Vec<PersonObject>,
+}
+
+#[derive(Serialize)]
+struct PersonObject {
+    start: Place,
+    answer: String,
+    escapes: bool,
+    minutes: Option<u64>,
+    #[serde(flatten)]
+    reasons: Option<Reasons>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wait: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    row: usize,
+    col: usize,
+}
+
+#[derive(Serialize)]
+struct Reasons {
+    route: Option<RouteObject>,
+    trapped: Option<Trapped>,
+}
+
+#[derive(Serialize)]
+struct RouteObject {
+    moves: String,
+    end: Option<Place>,
+    tightest: Option<Tightest>,
+}
+
+#[derive(Serialize)]
+struct Tightest {
+    #[serde(flatten)]
+    place: Place,
+    moves: usize,
+    lead: f64,
+}
+
+#[derive(Serialize)]
+struct Trapped {
+    why: &'static str,
+    last_minute: Option<u64>,
+}
+
+/// Appends the case as one line.
+pub fn write(
+    extras: Extras,
+    format: &Format,
+    case: &Case,
+    people: impl Iterator<Item = Person>,
+    out: &mut Vec<u8>,
+) {
+    let person = |person: Person| PersonObject {
+        start: place(person.start),
+        answer: String::from_utf8_lossy(&person.answer)
+            .trim_end()
+            .to_owned(),
+        escapes: person.minutes.is_some(),
+        minutes: person.minutes,
+        reasons: person
+            .outcome
+            .filter(|_| extras.route)
+            .map(|outcome| reasons(case, outcome)),
+        wait: extras.wait.then(|| match person.wait {
+            Some(Wait::Minutes(minutes)) => minutes.into(),
+            Some(Wait::Forever) => "forever".into(),
+            None => serde_json::Value::Null,
+        }),
+    };
+    let object = CaseObject {
+        case: case.number,
+        format: format.name,
+        rows: case.map.rows(),
+        cols: case.map.cols(),
+        people: people.map(person).collect(),
+    };
+    serde_json::to_writer(&mut *out, &object).expect("these types can be written to memory");
+    out.push(b'\n');
+}
+
+fn reasons(case: &Case, outcome: Outcome) -> Reasons {
+    let trapped = |why, last_minute| Reasons {
+        route: None,
+        trapped: Some(Trapped { why, last_minute }),
+    };
+    let route = match outcome {
+        Outcome::Escapes(route) => route,
+        Outcome::WalledIn { last_minute, .. } => return trapped("walled_in", last_minute),
+        Outcome::CutOff { last_minute, .. } => return trapped("cut_off", last_minute),
+    };
+    let route = RouteObject {
+        moves: explain::moves(case, &route),
+        end: route.cells.last().copied().map(place),
+        tightest: route.tightest.map(|point| Tightest {
+            place: place(point.cell),
+            moves: point.moves,
+            lead: point.lead,
+        }),
+    };
+    Reasons {
+        route: Some(route),
+        trapped: None,
+    }
+}
+
+fn place(Cell { row, col }: Cell) -> Place {
+    Place { row, col }
+}

@@ -1,0 +1,188 @@
+//! Suggests the well-known mistake behind a failure.
+//!
+//! Several mistakes often give the same answer on one small map. So each suspect is put to
+//! the test on more maps where it would show, and is named only if it foretells the program.
+
+use std::mem::discriminant;
+
+use anyhow::Result;
+use headstart_core::step::{Kind, Study};
+
+use super::mistake::{self, Mistake};
+use super::trial::{Failure, Progress, Symptom, Tester};
+use crate::judge::format::{Header, Prints};
+use crate::judge::generate::{Family, Problem, Puzzle, Random, Recipe};
+
+/// Mistakes are played out on maps of up to this many cells, where no slow search times out.
+const SMALL: usize = 150;
+const PROBES: usize = 8;
+
+const STATE: &str = "keeping state from the previous case. Each of these cases passes alone: reset every array and queue.";
+const SWAP: &str =
+    "swapping width and height. The answer is right when the header's two numbers change places.";
+const NO_FIRE: &str = "assuming that there is a fire. A map may have none.";
+const SLOW: &str = "rescanning the grid each minute, copying paths, or marking cells when they leave the queue rather than when they enter it. Each is too slow at full size.";
+const SHORT: &str = "16-bit distances. Times on this map pass 32,767.";
+
+pub fn diagnose(
+    tester: &mut Tester,
+    failure: &Failure,
+    random: &mut Random,
+) -> Result<Option<&'static str>> {
+    let mut progress = Progress::default();
+    progress.show("looking for a well-known mistake");
+    let is_large = |puzzle: &Puzzle| puzzle.area() > SMALL;
+    if failure.symptom == Symptom::TimeOut && failure.puzzles.iter().any(is_large) {
+        return Ok(Some(SLOW));
+    }
+    let [puzzle] = &failure.puzzles[..] else {
+        return Ok(each_passes_alone(tester, &failure.puzzles)?.then_some(STATE));
+    };
+    if passes_with_sides_swapped(tester, puzzle)? {
+        return Ok(Some(SWAP));
+    }
+    if failure.symptom != Symptom::WrongAnswer {
+        return Ok(needs_a_fire(tester, random)?.then_some(NO_FIRE));
+    } else if is_large(puzzle) {
+        return Ok(has_long_times(puzzle).then_some(SHORT));
+    }
+    let found = likeliest(
+        tester,
+        puzzle,
+        printed(tester.problem, &failure.run.output),
+        random,
+    )?;
+    Ok(found.map(|mistake| mistake.advice(puzzle.rules)))
+}
+
+/// One of each kind of mistake.
+pub fn kinds(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+    mistakes.dedup_by_key(|mistake| discriminant(mistake));
+    mistakes
+}
+
+/// A tiny case, with one person, on which this mistake changes the answer.
+pub fn exposing(problem: Problem, mistake: Mistake, random: &mut Random) -> Option<Puzzle> {
+    let suits =
+        |puzzle: &Puzzle| puzzle.find(Kind::Person).count() == 1 && shows(problem, mistake, puzzle);
+    (0..200)
+        .map(|_| tiny(problem, Family::any(problem, random), random))
+        .find(suits)
+}
+
+fn shows(problem: Problem, mistake: Mistake, puzzle: &Puzzle) -> bool {
+    mistake::answer(problem, puzzle, Some(mistake)) != mistake::answer(problem, puzzle, None)
+}
+
+fn tiny(problem: Problem, family: Family, random: &mut Random) -> Puzzle {
+    Recipe::new(problem, family, &(2..=5), random).make(random)
+}
+
+fn likeliest(
+    tester: &mut Tester,
+    puzzle: &Puzzle,
+    given: Printed,
+    random: &mut Random,
+) -> Result<Option<Mistake>> {
+    let problem = tester.problem;
+    let foretells = |mistake, puzzle: &Puzzle, given: Printed| {
+        given == Some(mistake::answer(problem, puzzle, Some(mistake)))
+    };
+    let mut suspects = Mistake::all(problem);
+    suspects.retain(|&mistake| foretells(mistake, puzzle, given));
+    let mut evidence = vec![(puzzle.clone(), given)];
+    for suspect in kinds(suspects.clone()) {
+        for probe in (0..PROBES).map_while(|_| exposing(problem, suspect, random)) {
+            let run = tester
+                .program
+                .run(&tester.text(std::slice::from_ref(&probe)), tester.limit)?;
+            evidence.push((probe, printed(problem, &run.output)));
+        }
+    }
+    let score = |&mistake: &Mistake| {
+        evidence
+            .iter()
+            .filter(|(probe, given)| foretells(mistake, probe, *given))
+            .count()
+    };
+    let best = suspects.into_iter().rev().max_by_key(score);
+    // Foretelling a right answer tells suspects apart, but is no proof against any.
+    let is_borne_out = |&mistake: &Mistake| {
+        let telling = evidence
+            .iter()
+            .filter(|(probe, _)| shows(problem, mistake, probe));
+        let foretold: Vec<_> = telling
+            .map(|(probe, given)| foretells(mistake, probe, *given))
+            .collect();
+        3 * foretold.iter().filter(|&&right| right).count() > 2 * foretold.len()
+    };
+    Ok(best.filter(is_borne_out))
+}
+
+/// A number or no escape, if an output is that.
+type Printed = Option<Option<u64>>;
+
+fn printed(problem: Problem, output: &[u8]) -> Printed {
+    let output = String::from_utf8_lossy(output);
+    let mut words = output.split_whitespace();
+    let word = match problem.format.prints {
+        Prints::Path if output.trim_start().starts_with("YES") => words.nth(1)?,
+        Prints::NumberedMinutes => words.nth(2)?,
+        _ => words.next()?,
+    };
+    if word == problem.format.no_escape {
+        Some(None)
+    } else {
+        word.parse().ok().map(Some)
+    }
+}
+
+fn each_passes_alone(tester: &mut Tester, puzzles: &[Puzzle]) -> Result<bool> {
+    for puzzle in puzzles {
+        if tester.test(vec![puzzle.clone()])?.is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn passes_with_sides_swapped(tester: &mut Tester, puzzle: &Puzzle) -> Result<bool> {
+    let (rows, cols) = puzzle.size();
+    let (given, swapped) = match tester.problem.format.header {
+        _ if rows == cols => return Ok(false),
+        Header::RowsCols | Header::RowsColsPeriod => {
+            (format!("{rows} {cols}"), format!("{cols} {rows}"))
+        }
+        Header::ColsRows => (format!("{cols} {rows}"), format!("{rows} {cols}")),
+        _ => return Ok(false),
+    };
+    let puzzles = vec![puzzle.clone()];
+    let text = String::from_utf8_lossy(&tester.text(&puzzles)).replacen(&given, &swapped, 1);
+    Ok(tester.test_text(text.as_bytes(), puzzles)?.is_none())
+}
+
+/// Whether the program runs to its end on a map with fires, and not on the same without.
+fn needs_a_fire(tester: &mut Tester, random: &mut Random) -> Result<bool> {
+    let lit = tiny(tester.problem, Family::ManyFires, random);
+    let mut unlit = lit.clone();
+    lit.find(Kind::Hazard)
+        .for_each(|at| unlit.set(at, Kind::Floor));
+    let valid = tester.problem.allows(&unlit);
+    let mut breaks = |puzzle| -> Result<bool> {
+        Ok(tester
+            .test(vec![puzzle])?
+            .is_some_and(|failure| failure.symptom != Symptom::WrongAnswer))
+    };
+    Ok(valid && !breaks(lit)? && breaks(unlit)?)
+}
+
+fn has_long_times(puzzle: &Puzzle) -> bool {
+    let case = puzzle.case(1);
+    let study = Study::new(&case.map, &case.rules);
+    let speed = f64::from(case.rules.moves_per_minute.get());
+    let is_long = |time: &f64| time.is_finite() && time * speed > i16::MAX.into();
+    let layers = [study.arrival(), study.travel_time(case.map.people()[0])];
+    layers
+        .iter()
+        .any(|layer| layer.values().iter().any(is_long))
+}

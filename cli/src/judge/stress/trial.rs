@@ -1,0 +1,124 @@
+//! Tries the user's program on one input, and judges what it does.
+
+use std::io::{self, Cursor, IsTerminal, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::program::{Ending, MAX_OUTPUT, Program, Run};
+use crate::judge::Input;
+use crate::judge::check::Checker;
+use crate::judge::generate::{Problem, Puzzle};
+
+/// What went wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Symptom {
+    WrongAnswer,
+    Crash,
+    TimeOut,
+}
+
+/// An input on which the program failed.
+pub struct Failure {
+    pub puzzles: Vec<Puzzle>,
+    pub symptom: Symptom,
+    pub cause: String,
+    /// The index of the case that was answered wrongly, or else of the last.
+    pub culprit: usize,
+    pub run: Run,
+}
+
+pub struct Tester<'a> {
+    pub problem: Problem,
+    pub program: Program<'a>,
+    pub limit: Duration,
+    /// The longest that a run has taken and passed.
+    pub slowest: Duration,
+}
+
+impl Tester<'_> {
+    pub fn text(&self, puzzles: &[Puzzle]) -> Vec<u8> {
+        let mut text = Vec::new();
+        let written = self.problem.write(puzzles.iter(), &mut text);
+        written.expect("memory can be written to");
+        text
+    }
+
+    pub fn test(&mut self, puzzles: Vec<Puzzle>) -> Result<Option<Failure>> {
+        self.test_text(&self.text(&puzzles), puzzles)
+    }
+
+    /// Runs the program on this text, expecting the answers to these cases.
+    pub fn test_text(&mut self, text: &[u8], puzzles: Vec<Puzzle>) -> Result<Option<Failure>> {
+        let run = self.program.run(text, self.limit)?;
+        let last = puzzles.len() - 1;
+        let (symptom, culprit, cause) = match run.ending {
+            Ending::TimedOut => (
+                Symptom::TimeOut,
+                last,
+                format!("still running after {:?}", self.limit),
+            ),
+            Ending::Flooded => (
+                Symptom::WrongAnswer,
+                last,
+                format!("over {} MiB of output", MAX_OUTPUT >> 20),
+            ),
+            Ending::Exited(status) if !status.success() => {
+                (Symptom::Crash, last, format!("it ended with {status}"))
+            }
+            Ending::Exited(_) => match self.first_wrong(&puzzles, &run.output)? {
+                Some((culprit, cause)) => (Symptom::WrongAnswer, culprit, cause),
+                None => {
+                    self.slowest = self.slowest.max(run.took);
+                    return Ok(None);
+                }
+            },
+        };
+        Ok(Some(Failure {
+            puzzles,
+            symptom,
+            cause,
+            culprit,
+            run,
+        }))
+    }
+
+    fn first_wrong(&self, puzzles: &[Puzzle], output: &[u8]) -> Result<Option<(usize, String)>> {
+        let mut checker = Checker::new(Input::new("the output", Cursor::new(output.to_vec()))?);
+        for (index, puzzle) in puzzles.iter().enumerate() {
+            let case = puzzle.case(index as u64 + 1);
+            if let Err(cause) = checker.case(self.problem.format, &case)? {
+                let place = (puzzles.len() > 1).then(|| format!("case {}: ", case.number));
+                return Ok(Some((index, place.unwrap_or_default() + &cause)));
+            }
+        }
+        Ok(checker.end()?.err().map(|cause| (puzzles.len() - 1, cause)))
+    }
+}
+
+/// One line of standard error, redrawn in place, if that is a terminal.
+#[derive(Default)]
+pub struct Progress {
+    width: usize,
+}
+
+impl Progress {
+    pub fn show(&mut self, line: &str) {
+        if io::stderr().is_terminal() {
+            let redrawn = format!("\r{line:0$}\r", self.width);
+            let _ = io::stderr().write_all(redrawn.as_bytes());
+            self.width = line.len();
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.show("");
+    }
+}
+
+/// The cells in all of these cases.
+pub fn area(puzzles: &[Puzzle]) -> usize {
+    puzzles.iter().map(Puzzle::area).sum()
+}

@@ -1,0 +1,259 @@
+//! `stress` against right and deliberately wrong programs.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::{Ran, run, student};
+
+/// The student's solver, compiled once.
+static STUDENT: LazyLock<&str> = LazyLock::new(|| {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/student.rs");
+    let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/student.exe");
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "-Copt-level=1", source, "-o", program]);
+    assert!(rustc.status().unwrap().success());
+    program
+});
+
+/// What `stress` printed, and the input that it saved.
+fn stress(format: &str, flags: &[&str], command: &[&str]) -> (Ran, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("found.txt");
+    let start = ["stress", "--format", format, "--out", out.to_str().unwrap()];
+    let ran = run(&[&start, flags, &["--"], command].concat(), "");
+    (ran, std::fs::read_to_string(out).unwrap_or_default())
+}
+
+/// Catches the student out with a valid input, and returns how many cells that has.
+fn catch(format: &str, mistake: &str, flags: &[&str], said: &str) -> usize {
+    let (ran, input) = stress(format, flags, &[&STUDENT, format, mistake]);
+    let context = format!("{format} {mistake}:\n{}{}", ran.out, ran.err);
+    assert!(ran.status == 1 && ran.out.contains(said), "{context}");
+    let right = student::solve(format, "none", &input);
+    if ran.out.starts_with("Wrong answer") && mistake != "swapped" {
+        assert_ne!(student::solve(format, mistake, &input), right, "{context}");
+    }
+    student::read(format, false, &input)
+        .iter()
+        .map(|case| case.cells.len())
+        .sum()
+}
+
+#[test]
+fn each_wrong_answer_is_caught_shrunk_and_named() {
+    for (format, mistake, advice) in [
+        ("uva", "one-fire", "reading only one fire"),
+        ("uva", "needs-fire", "assuming that there is a fire"),
+        (
+            "boj4179",
+            "never-early",
+            "treating \"never burns\" as an early time",
+        ),
+        ("uva", "wins-tie", "letting the person win a tie"),
+        ("cses", "wins-tie", "letting the person win a tie"),
+        ("barareh", "wins-tie", "letting the person win a tie"),
+        (
+            "lightoj",
+            "no-edge-step",
+            "forgetting the step off the edge",
+        ),
+        ("boj4179", "clock-per-cell", "advancing the clock per cell"),
+        (
+            "slikar",
+            "burns-cell-left",
+            "burning the cell that the person is just leaving",
+        ),
+        ("bapc", "fire-first", "running the fire to its end first"),
+        ("uva", "in-place", "spreading in place"),
+        (
+            "slikar",
+            "enters-shelter",
+            "letting the hazard into the goal",
+        ),
+        (
+            "mecho",
+            "enters-shelter",
+            "letting the hazard into the goal",
+        ),
+        ("leetcode", "wins-tie", "applying the tie outside the goal"),
+        ("bapc", "swapped", "swapping width and height"),
+        ("uva", "stale", "keeping state from the previous case"),
+    ] {
+        let cells = catch(format, mistake, &[], &format!("A likely mistake: {advice}"));
+        assert!(cells <= 30, "{format} {mistake}: {cells} cells");
+    }
+}
+
+#[test]
+fn no_mistake_is_suggested_where_none_fits() {
+    for format in ["slikar", "boj4179"] {
+        let (ran, _) = stress(format, &[], &[&STUDENT, format, "unlucky"]);
+        assert!(ran.status == 1 && !ran.out.contains("mistake"), "{ran:?}");
+    }
+}
+
+#[test]
+fn short_distances_are_caught_at_full_size() {
+    let cells = catch(
+        "boj4179",
+        "short",
+        &["--max-side", "270"],
+        "16-bit distances",
+    );
+    assert!((32_768..270 * 270).contains(&cells), "{cells}");
+}
+
+#[test]
+fn slow_searches_time_out() {
+    for mistake in ["rescans", "copies-paths", "marks-late"] {
+        let flags = ["--max-side", "400", "--time-limit", "0.4"];
+        catch(
+            "boj4179",
+            mistake,
+            &flags,
+            "Time-out: still running after 400ms",
+        );
+    }
+}
+
+#[test]
+fn shrinking_stops_at_each_judges_smallest_input() {
+    for (format, cells) in [
+        ("uva", 1),
+        ("cses", 1),
+        ("slikar", 2),
+        ("barareh", 2),
+        ("leetcode", 4),
+        ("mecho", 4),
+    ] {
+        assert_eq!(
+            catch(format, "babbles", &[], "Your program printed:\n  hello\n"),
+            cells,
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn right_programs_pass() {
+    for format in ["cses", "leetcode", "mecho"] {
+        let (ran, saved) = stress(format, &["--max-side", "20"], &[&STUDENT, format, "none"]);
+        assert!(
+            ran.status == 0 && ran.out.starts_with("No counterexample"),
+            "{ran:?}"
+        );
+        assert_eq!((&*ran.err, &*saved), ("", ""));
+    }
+}
+
+#[test]
+fn a_plain_map_is_tested_under_its_flags() {
+    let solve = [env!("CARGO_BIN_EXE_headstart"), "solve", "--goal", "exits"];
+    let (ran, _) = stress("plain", &["--goal", "exits", "--tie"], &solve);
+    assert!(ran.out.contains("losing a tie at the goal"), "{ran:?}");
+}
+
+#[test]
+fn the_same_seed_finds_the_same_input() {
+    let find = || stress("uva", &["--seed", "9"], &[&STUDENT, "uva", "in-place"]).1;
+    assert!(!find().is_empty() && find() == find());
+}
+
+#[test]
+fn bad_usage_is_refused_before_anything_runs() {
+    for (args, expected) in [
+        (&["--", "./no such program"][..], "there is no shell"),
+        (
+            &["--out", "no/such/folder", "--", "x"],
+            "a folder that exists",
+        ),
+        (&["--time-limit", "0", "--", "x"], "seconds above 0"),
+        (&["--tie", "--", "x"], "the rule flags are for plain maps"),
+    ] {
+        let ran = run(&[&["stress", "--format", "uva"], args].concat(), "");
+        assert!(ran.status == 2 && ran.err.contains(expected), "{ran:?}");
+    }
+}
+
+#[cfg(unix)]
+mod unruly {
+    use std::io::Read;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::*;
+
+    #[test]
+    fn endless_output_is_cut_off() {
+        let (ran, _) = stress("cses", &[], &["yes"]);
+        assert!(
+            ran.status == 1 && ran.out.contains("over 16 MiB of output"),
+            "{ran:?}"
+        );
+        assert!(ran.out.len() < 2000);
+    }
+
+    #[test]
+    fn a_crash_is_shown_with_what_it_said_as_text() {
+        let (ran, input) = stress(
+            "cses",
+            &[],
+            &["sh", "-c", "printf '\\033[2Joops' >&2; kill -9 $$"],
+        );
+        assert!(
+            ran.out.starts_with("Crash: it ended with signal: 9"),
+            "{ran:?}"
+        );
+        assert!(ran.out.contains("\u{241b}[2Joops"), "{ran:?}");
+        assert_eq!(input, "1 1\nA\n");
+    }
+
+    /// The program's children inherit a pipe, which closes only when the last of them is gone.
+    fn start_with_a_witness(limit: &str, script: &str) -> std::process::Child {
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            "exec \"$@\" 3>&1 >/dev/null",
+            "sh",
+            env!("CARGO_BIN_EXE_headstart"),
+        ]);
+        shell.args([
+            "stress",
+            "--format",
+            "cses",
+            "--time-limit",
+            limit,
+            "--",
+            "sh",
+            "-c",
+            script,
+        ]);
+        shell.stdout(Stdio::piped()).spawn().unwrap()
+    }
+
+    #[test]
+    fn children_are_ended_with_the_program() {
+        for ending in ["wait", "exit"] {
+            let script = format!("(sleep 20; echo survived >&3) & {ending}");
+            let output = start_with_a_witness("0.2", &script)
+                .wait_with_output()
+                .unwrap();
+            assert_eq!((output.status.code(), &*output.stdout), (Some(1), &b""[..]));
+        }
+    }
+
+    #[test]
+    fn an_interrupt_ends_the_program_too() {
+        let mut child =
+            start_with_a_witness("60", "(echo >&3; sleep 20; echo survived >&3) & wait");
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(
+            (output.status.signal(), &*output.stdout),
+            (Some(Signal::INT.as_raw()), &b""[..])
+        );
+    }
+}
