@@ -39,7 +39,7 @@ pub fn solve(format: &str, mistake: &str, input: &str) -> String {
         let route = game.walk(0);
         let line = match (format, route) {
             _ if mistake == "babbles" => "hello".to_owned(),
-            (_, Some((3, _))) if mistake == "unlucky" => "4".to_owned(),
+            (_, Some((3, _))) if mistake == "unlucky" => "13".to_owned(),
             ("leetcode" | "mecho", _) => game.longest_wait().to_string(),
             ("cses", Some((time, path))) => format!("YES\n{time}\n{path}"),
             ("uva" | "boj4179" | "lightoj" | "bapc", Some((time, _))) => {

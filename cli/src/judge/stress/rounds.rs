@@ -59,7 +59,8 @@ impl Round {
     pub fn make(self, problem: Problem, max_side: usize, random: &mut Random) -> Vec<Puzzle> {
         let small = |side: usize, random: &mut Random| {
             let family = Family::any(problem, random);
-            Recipe::new(problem, family, &(1..=side.min(max_side)), random).make(random)
+            let side = side.min(max_side);
+            Recipe::new(problem, family, &(side / 4..=side), random).make(random)
         };
         let (first, side, most) = match self {
             Self::Pitfall(mistake) => (exposing(problem, mistake, random), 5, 1),
