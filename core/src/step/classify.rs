@@ -10,9 +10,11 @@
 //!
 //! These items are the `headstart` program's way in, and are not part of the promised API.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{Level, prelude::*, u8x16, u8x32};
 
-use super::map::{Bits, Kind, Map, Marks, SIDE, cells_of, count};
+use super::bits::{SIDE, Words, count};
+use super::map::{Kind, Map, Marks};
+use super::vector::vectorized;
 use crate::Cell;
 
 /// The byte that stands for each kind of cell.
@@ -128,7 +130,7 @@ impl Map {
             self.people.len(),
             self.exits,
         );
-        if !dispatch!(level, simd => classify(simd, self, band, symbols)) {
+        if !vectorized!(level, simd => classify(simd, self, band, symbols)) {
             self.open.truncate(before.0);
             self.marks.truncate(before.1);
             self.people.truncate(before.2);
@@ -151,75 +153,85 @@ impl Map {
 
 #[inline(always)]
 fn classify<S: Simd>(simd: S, map: &mut Map, band: &Band, symbols: &Symbols) -> bool {
-    let (text, cols) = (band.text, map.cols);
-    // A short band reads its last row again for those it lacks, so no loop's length varies.
-    let stride = cols + band.line_end.len();
-    let starts: [usize; SIDE] = std::array::from_fn(|row| row.min(band.rows - 1) * stride);
-    for (at, &end) in band.line_end.iter().enumerate() {
-        if starts
-            .iter()
-            .fold(0, |odd, start| odd | text[start + cols + at] ^ end)
-            != 0
-        {
-            return false;
+    let (cols, stride) = (map.cols, map.cols + band.line_end.len());
+    let in_band = Words::first_rows(band.rows);
+    for left in (0..stride.div_ceil(SIDE)).map(|tile| tile * SIDE) {
+        let tile = Text::load(simd, band.text, left, stride);
+        let mut on_map = in_band;
+        if left + SIDE > cols {
+            on_map = in_band & Words::each_row(!(u16::MAX << cols.saturating_sub(left)));
+            for (index, &end) in band.line_end.iter().enumerate() {
+                let col = (cols + index).wrapping_sub(left);
+                let column = Words::each_row(if col < SIDE { 1 << col } else { 0 });
+                if !(in_band & column & !tile.find(end)).is_empty() {
+                    return false;
+                }
+            }
+            if left >= cols {
+                break;
+            }
         }
-    }
-    let none = u16x16::splat(simd, 0);
-    let in_band = u16x16::from_fn(simd, |row| row as u16).simd_lt(band.rows as u16);
-    for left in (0..cols).step_by(SIDE) {
-        let in_row = u16::MAX >> (left + SIDE).saturating_sub(cols);
-        let inside = in_band.select(u16x16::splat(simd, in_row), none);
-        let tile = Text::load(simd, &text[left..], &starts);
-        let floor = tile.find(symbols, Kind::Floor) & inside;
-        let open = !tile.find(symbols, Kind::Wall) & inside;
-        map.open.push(open.to_array());
-        if open.simd_eq(floor).all_true() {
+        let open = on_map & !tile.find_kind(symbols, Kind::Wall);
+        let rare = open & !tile.find(symbols.of(Kind::Floor));
+        map.open.push(open.to_bits());
+        if rare.is_empty() {
             continue;
         }
-        let hazards = tile.find(symbols, Kind::Hazard) & inside;
-        let people = tile.find(symbols, Kind::Person) & inside;
-        let exits = tile.find(symbols, Kind::Exit) & inside;
-        if !open.simd_eq(floor | hazards | people | exits).all_true() {
+        let hazards = rare & tile.find_kind(symbols, Kind::Hazard);
+        let people = rare & tile.find_kind(symbols, Kind::Person);
+        let exits = rare & tile.find_kind(symbols, Kind::Exit);
+        if !(rare & !hazards & !people & !exits).is_empty() {
             return false;
         }
         let top_left = Cell::new(map.rows, left);
-        if symbols.has(Kind::Exit) {
-            map.exits += count(exits.as_array());
+        for person in people.cells(top_left) {
+            map.people.push(person);
         }
-        map.people.extend(cells_of(people.as_array(), top_left));
-        let (hazards, exits) = (hazards.to_array(), exits.to_array());
+        map.exits += exits.count();
         map.marks.push(Marks {
             top_left,
-            hazards,
-            exits,
+            hazards: hazards.to_bits(),
+            exits: exits.to_bits(),
         });
     }
     true
 }
 
 /// A tile's 256 bytes of text, two rows to a vector.
-struct Text<S: Simd>(S, [u8x32<S>; SIDE / 2]);
+struct Text<S: Simd>([u8x32<S>; SIDE / 2]);
 
 impl<S: Simd> Text<S> {
+    /// It always reads sixteen rows, so that no loop's length varies. Those past the end of
+    /// the band hold whatever came next.
     #[inline(always)]
-    fn load(simd: S, text: &[u8], starts: &[usize; SIDE]) -> Self {
+    fn load(simd: S, text: &[u8], left: usize, stride: usize) -> Self {
+        let last = text.len().checked_sub(SIDE).expect("the text has slack");
         let mut pairs = [u8x32::splat(simd, 0); SIDE / 2];
-        for (pair, starts) in pairs.iter_mut().zip(starts.chunks_exact(2)) {
-            let upper = u8x16::from_slice(simd, &text[starts[0]..][..SIDE]);
-            *pair = upper.combine(u8x16::from_slice(simd, &text[starts[1]..][..SIDE]));
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            let upper = last.min(left + 2 * index * stride);
+            let lower = last.min(left + (2 * index + 1) * stride);
+            let upper = u8x16::from_slice(simd, &text[upper..upper + SIDE]);
+            *pair = upper.combine(u8x16::from_slice(simd, &text[lower..lower + SIDE]));
         }
-        Self(simd, pairs)
+        Self(pairs)
     }
 
     #[inline(always)]
-    fn find(&self, symbols: &Symbols, kind: Kind) -> u16x16<S> {
-        let mut bits: Bits = [0; SIDE];
-        if symbols.has(kind) {
-            for (rows, pair) in bits.chunks_exact_mut(2).zip(self.1) {
-                let found = pair.simd_eq(symbols.of(kind)).to_bitmask();
-                (rows[0], rows[1]) = (found as u16, (found >> SIDE) as u16);
-            }
+    fn find(&self, symbol: u8) -> Words {
+        let mut words = [0; 4];
+        for (word, pairs) in words.iter_mut().zip(self.0.chunks_exact(2)) {
+            *word =
+                pairs[0].simd_eq(symbol).to_bitmask() | pairs[1].simd_eq(symbol).to_bitmask() << 32;
         }
-        u16x16::load_array(self.0, bits)
+        Words(words)
+    }
+
+    #[inline(always)]
+    fn find_kind(&self, symbols: &Symbols, kind: Kind) -> Words {
+        if symbols.has(kind) {
+            self.find(symbols.of(kind))
+        } else {
+            Words([0; 4])
+        }
     }
 }

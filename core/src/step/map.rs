@@ -3,13 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::bits::{Bits, SIDE, cells_of};
 use crate::{Cell, Grid};
-
-/// A tile's side. Sixteen rows of sixteen bits fill one 256-bit vector register.
-pub(super) const SIDE: usize = 16;
-
-/// One bit for each cell of a tile: bit `col` of element `row`.
-pub(super) type Bits = [u16; SIDE];
 
 /// What a cell holds at minute 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -142,40 +137,6 @@ impl Map {
         let tile = || &self.open[row / SIDE * self.tiles_across() + col / SIDE];
         row < self.rows && col < self.cols && tile()[row % SIDE] >> (col % SIDE) & 1 == 1
     }
-}
-
-/// Four rows to a word, so that there are fewer to count or to skip.
-#[inline(always)]
-fn words(bits: &Bits) -> [u64; 4] {
-    let word = |at: usize| {
-        (0..4).fold(0, |word, row| {
-            word | u64::from(bits[at + row]) << (SIDE * row)
-        })
-    };
-    [word(0), word(4), word(8), word(12)]
-}
-
-/// How many bits are set.
-#[inline(always)]
-pub(super) fn count(bits: &Bits) -> usize {
-    words(bits).map(u64::count_ones).iter().sum::<u32>() as usize
-}
-
-/// The cells whose bits are set, in reading order.
-#[inline(always)]
-pub(super) fn cells_of(bits: &Bits, top_left: Cell) -> impl Iterator<Item = Cell> + use<> {
-    let mut words = words(bits);
-    std::iter::from_fn(move || {
-        let filled = (0..4).fold(0u32, |mask, at| mask | u32::from(words[at] != 0) << at);
-        let at = filled.trailing_zeros() as usize;
-        let word = words.get_mut(at)?;
-        let bit = at * 64 + word.trailing_zeros() as usize;
-        *word &= *word - 1;
-        Some(Cell::new(
-            top_left.row + bit / SIDE,
-            top_left.col + bit % SIDE,
-        ))
-    })
 }
 
 impl FromStr for Map {

@@ -20,6 +20,7 @@
 //! # Ok::<(), headstart_core::step::MapError>(())
 //! ```
 
+mod bits;
 mod classify;
 mod crowd;
 mod deadline;
@@ -31,6 +32,7 @@ mod solver;
 mod study;
 mod sweep;
 mod two_pass;
+mod vector;
 
 #[doc(hidden)]
 pub use classify::{Band, Symbols};

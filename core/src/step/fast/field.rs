@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::tile::{self, Tile};
 use super::window::Window;
 use crate::Cell;
-use crate::step::map::{Bits, SIDE, cells_of};
+use crate::step::bits::{Bits, SIDE, cells_of};
 
 /// Who claims a cell. The hazard comes first, because it wins ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -26,7 +26,7 @@ use super::compass::{Compass, EVEN_SLOPES, Slopes};
 use super::field::{Field, Seed, Side};
 use super::tile::{self, Tile, is_empty};
 use super::{Tuning, Verdict};
-use crate::step::map::{Bits, SIDE, cells_of, count};
+use crate::step::bits::{Bits, SIDE, cells_of, count};
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -63,7 +63,7 @@ pub(super) struct Flood {
 
 /// Whether enough of the map is wider than one cell for a flood to be worth setting up.
 #[inline(always)]
-pub(super) fn has_room<S: Simd>(simd: S, field: &Field, tuning: &Tuning) -> bool {
+fn has_room<S: Simd>(simd: S, field: &Field, tuning: &Tuning) -> bool {
     const SAMPLES: usize = 48;
     let (mut open, mut squares) = (0, 0);
     for bits in field
@@ -74,7 +74,7 @@ pub(super) fn has_room<S: Simd>(simd: S, field: &Field, tuning: &Tuning) -> bool
         let cells = tile::load(simd, bits);
         let pairs = cells & cells >> 1;
         open += count(bits);
-        squares += count((pairs & pairs.shift_elements_left::<1>(0)).as_array());
+        squares += count((pairs & pairs.slide::<1>(tile::empty(simd))).as_array());
     }
     squares * 16 >= open * tuning.roomy as usize
 }
@@ -86,6 +86,9 @@ impl Flood {
         let Some(&person) = field.seeds.iter().find(is_person) else {
             return Verdict::Decided(None);
         };
+        if !has_room(simd, field, tuning) {
+            return Verdict::Undecided;
+        }
         // A hazard on the other colour always leads or trails the person by an odd time, so
         // delaying it by 1 changes no winner. Then all the levels are 2 apart.
         for seed in &mut field.seeds {

@@ -20,7 +20,7 @@ use super::field::Field;
 use super::queue::{Entry, MINUTE, PERSON, UNCLAIMED};
 use super::tile::{self, WAYS};
 use crate::Cell;
-use crate::step::map::SIDE;
+use crate::step::bits::SIDE;
 
 /// The most runners. A jump also stops this far short of a corridor's end, so that the
 /// walls reach past every runner that shares the corridor.
@@ -69,7 +69,7 @@ pub(super) fn skip<S: Simd>(
     let mut runs = [[0; 4]; WIDEST];
     for ((runner, runs), &entry) in runners.iter_mut().zip(&mut runs).zip(&*front) {
         let at = entry as u32 as usize;
-        let (row, col) = (at / stride - 1, at % stride);
+        let (row, col) = (at / stride, at % stride);
         if row == 0 || col == 0 || row == field.rows - 1 || col == field.cols - 1 {
             return false;
         }

@@ -31,10 +31,11 @@ mod tests;
 mod tile;
 mod window;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Level;
 
 use super::Map;
-use super::map::SIDE;
+use super::bits::SIDE;
+use super::vector::vectorized;
 use crate::Cell;
 use field::Field;
 use flood::Flood;
@@ -105,7 +106,7 @@ impl Search {
         if !map.is_open(start) {
             None
         } else if map.rows <= SIDE && map.cols <= SIDE {
-            dispatch!(self.level, simd => register::race(simd, map, start))
+            vectorized!(self.level, simd => register::race(simd, map, start))
         } else {
             let hazards = self.tuning.window_hazards;
             window::widening(map, start, hazards, |window| self.race(window))
@@ -113,30 +114,27 @@ impl Search {
     }
 
     fn race(&mut self, window: &Window) -> Option<u32> {
-        dispatch!(self.level, simd => self.race_with(simd, window))
-    }
-
-    #[inline(always)]
-    fn race_with<S: Simd>(&mut self, simd: S, window: &Window) -> Option<u32> {
         let Self {
+            level,
             tuning,
             field,
             flood,
             queue,
-            ..
         } = self;
         field.load(window);
         let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
+        let mut verdict = Verdict::Undecided;
         if window.count_hazards() <= most_seeds {
             field.sow(window);
-        } else if let Verdict::Decided(moves) = sweep::race(simd, field, window, most_seeds) {
-            return moves;
+        } else {
+            verdict = vectorized!(*level, simd => sweep::race(simd, field, window, most_seeds));
         }
-        if flood::has_room(simd, field, tuning)
-            && let Verdict::Decided(moves) = flood.race(simd, field, tuning)
-        {
-            return moves;
+        if let Verdict::Undecided = verdict {
+            verdict = vectorized!(*level, simd => flood.race(simd, field, tuning));
         }
-        queue.race(simd, field, tuning)
+        match verdict {
+            Verdict::Decided(moves) => moves,
+            Verdict::Undecided => vectorized!(*level, simd => queue.race(simd, field, tuning)),
+        }
     }
 }

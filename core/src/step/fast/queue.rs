@@ -16,9 +16,9 @@ use fearless_simd::{mask8x32, prelude::*, u8x32, u64x4};
 use super::field::{Field, Seed, Side};
 use super::{Tuning, lanes};
 use crate::Cell;
-use crate::step::map::SIDE;
+use crate::step::bits::SIDE;
 
-/// From the top: a time in 31 bits, a [`Side`] in 1, and a cell's place in the bytes in 32.
+/// From the top: a time in 31 bits, a [`Side`] in 1, and a cell's place in 32.
 /// Apart from the places, the queue is always in order.
 pub(super) type Entry = u64;
 pub(super) const MINUTE: Entry = 1 << 33;
@@ -73,11 +73,17 @@ impl Queue {
             } else if seed.is_none() && (1..=lanes::WIDEST).contains(&self.front().len()) {
                 // Finish the minute, so that the whole front has one time.
                 let next_minute = (self.front()[0] | (MINUTE - 1)) + 1;
-                if let Some(moves) = self.advance(simd, &steps, lanes::WIDEST, next_minute) {
+                if let Some(moves) = self.advance(simd, &steps, 4 * lanes::WIDEST, next_minute) {
                     return Some(moves);
                 }
                 let front = &mut self.entries[self.head..self.tail];
-                let skipped = lanes::skip(simd, field, &mut self.cells, self.stride, front);
+                let skipped = lanes::skip(
+                    simd,
+                    field,
+                    &mut self.cells[self.stride..],
+                    self.stride,
+                    front,
+                );
                 run = if skipped {
                     tuning.first_look
                 } else {
@@ -90,8 +96,8 @@ impl Queue {
         None
     }
 
-    /// Takes up to `count` entries that are less than `before`. If one is the person on the
-    /// border, gives its time.
+    /// Takes entries that are less than `before`, until it has added about `count`. If one
+    /// is the person on the border, gives its time.
     #[inline(always)]
     fn advance<S: Simd>(
         &mut self,
@@ -100,27 +106,35 @@ impl Queue {
         count: usize,
         before: Entry,
     ) -> Option<u32> {
-        self.make_room(4 * count);
-        let (cells, entries, stride) = (&mut self.cells[..], &mut self.entries[..], self.stride);
-        let (mut head, mut tail, end) = (self.head, self.tail, self.head + count);
-        while head < tail.min(end) && entries[head] < before {
+        self.make_room(count + 4);
+        let entries = &mut self.entries[..self.tail + count + 4];
+        // Four views of the cells, shifted so that one index finds all of a cell's neighbours.
+        let cells = std::cell::Cell::from_mut(&mut self.cells[..]).as_slice_of_cells();
+        let (stride, length) = (self.stride, cells.len() - 2 * self.stride);
+        let (north, south) = (&cells[..length], &cells[2 * stride..][..length]);
+        let (west, east) = (
+            &cells[stride - 1..][..length],
+            &cells[stride + 1..][..length],
+        );
+        let (mut head, mut tail, last) = (self.head, self.tail, entries.len() - 4);
+        while head < tail && tail <= last && entries[head] < before {
             let entry = entries[head];
             head += 1;
             let at = entry as u32 as usize;
-            let near = &mut cells[at - stride..=at + stride];
-            let places = [0, stride - 1, stride + 1, 2 * stride];
-            let [north, west, east, south] = places.map(|place| usize::from(near[place]));
-            let mut free = north + 2 * west + 4 * east + 8 * south;
+            let near = [&north[at], &west[at], &east[at], &south[at]];
+            let value = |way: usize| u32::from(near[way].get());
+            let mut free = (value(0) + 2 * value(1)) + 4 * (value(2) + 2 * value(3));
             if free < 16 {
-                places.into_iter().for_each(|place| near[place] = 0);
+                near.iter().for_each(|cell| cell.set(0));
             } else if entry & PERSON != 0 {
                 return Some((entry / MINUTE) as u32);
             } else {
-                places.into_iter().for_each(|place| near[place] &= OUTSIDE);
+                std::hint::cold_path();
+                near.iter().for_each(|cell| cell.set(cell.get() & OUTSIDE));
                 free %= 16;
             }
-            (u64x4::load_array_ref(simd, &steps[free]) + entry)
-                .store_slice(&mut entries[tail..][..4]);
+            let next = u64x4::load_array_ref(simd, &steps[free as usize]) + entry;
+            next.store_slice(&mut entries[tail..tail + 4]);
             tail += free.count_ones() as usize;
         }
         (self.head, self.tail) = (head, tail);
@@ -165,14 +179,16 @@ impl Queue {
 
     #[inline(always)]
     fn entry(&self, seed: &Seed) -> Entry {
-        let at = (seed.row as usize + 1) * self.stride + seed.col as usize;
+        let at = seed.row as usize * self.stride + seed.col as usize;
         Entry::from(seed.time) * MINUTE + seed.side as Entry * PERSON + at as Entry
     }
 
     #[inline(always)]
     fn offer(&mut self, entry: Entry) {
         self.entries[self.tail] = entry;
-        self.tail += usize::from(std::mem::take(&mut self.cells[entry as u32 as usize]));
+        self.tail += usize::from(std::mem::take(
+            &mut self.cells[self.stride + entry as u32 as usize],
+        ));
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::Verdict;
 use super::field::{Field, Seed, Side};
 use super::tile::{self, Tile, is_empty};
 use super::window::Window;
-use crate::step::map::{Bits, SIDE, cells_of, count};
+use crate::step::bits::{Bits, SIDE, cells_of, count};
 
 /// The cells that each side reaches at one time, tile by tile.
 type Fronts = Vec<[Bits; 2]>;

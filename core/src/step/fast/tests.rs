@@ -12,11 +12,7 @@ fn back_ends() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![Level::fallback(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        levels.extend(best.as_sse2().map(Simd::level));
-        levels.extend(best.as_sse4_2().map(Simd::level));
-        levels.extend(best.as_avx2().map(Simd::level));
-    }
+    levels.extend(best.as_sse2().map(Simd::level));
     levels
 }
 

@@ -6,7 +6,7 @@
 use fearless_simd::{prelude::*, u16x16};
 
 use crate::Cell;
-use crate::step::map::{Bits, SIDE};
+use crate::step::bits::{Bits, SIDE};
 
 pub(super) type Tile<S> = u16x16<S>;
 
@@ -46,18 +46,19 @@ pub(super) fn only<S: Simd>(simd: S, cell: Cell) -> Tile<S> {
 /// Each of four sets moved one cell its own way, as far as it stays in the tile.
 #[inline(always)]
 pub(super) fn step<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> Tile<S> {
-    (west >> 1 | east << 1)
-        | (north.shift_elements_left::<1>(0) | south.shift_elements_right::<1>(0))
+    let none = empty(north.simd);
+    (west >> 1 | east << 1) | (north.slide::<1>(none) | none.slide::<15>(south))
 }
 
 /// The rest of [`step`]: what crosses into the next tile each way.
 #[inline(always)]
 pub(super) fn spill<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> [Tile<S>; 4] {
+    let none = empty(north.simd);
     [
-        north.shift_elements_right::<15>(0),
+        none.slide::<1>(north),
         west << 15,
         east >> 15,
-        south.shift_elements_left::<15>(0),
+        south.slide::<15>(none),
     ]
 }
 

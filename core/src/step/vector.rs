@@ -1,0 +1,29 @@
+//! Chooses vector instructions at run time.
+
+/// Evaluates the body with `$simd` bound to the best instructions that `$level` allows.
+///
+/// This is `fearless_simd::dispatch!`, except that on x86-64 it compiles the body only for
+/// AVX2 and for SSE2, which every such processor has: a tile fills an AVX2 register exactly,
+/// so the other levels would double the build time for nothing. Tests also take the
+/// portable code that processors with no vector unit use.
+macro_rules! vectorized {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        #[cfg(target_arch = "x86_64")]
+        let result = match (level.as_avx2(), level.as_sse2()) {
+            #[cfg(test)]
+            _ if level.is_fallback() => vectorized!(@with fearless_simd::Fallback::new(), $simd => $body),
+            (Some(avx2), _) => vectorized!(@with avx2, $simd => $body),
+            (_, sse2) => vectorized!(@with sse2.expect("x86-64 has SSE2"), $simd => $body),
+        };
+        result
+    }};
+    (@with $token:expr, $simd:ident => $body:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    }};
+}
+
+pub(super) use vectorized;
