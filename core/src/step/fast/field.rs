@@ -34,6 +34,12 @@ impl Seed {
         }
     }
 
+    /// Earlier seeds first, and the hazard's before the person's.
+    #[inline(always)]
+    pub fn order(&self) -> u64 {
+        u64::from(self.time) << 1 | self.side as u64
+    }
+
     #[inline(always)]
     pub fn cell(&self) -> Cell {
         Cell::new(self.row as usize, self.col as usize)

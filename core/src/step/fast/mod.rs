@@ -23,6 +23,7 @@ mod compass;
 mod field;
 mod flood;
 mod lanes;
+mod paint;
 mod queue;
 mod register;
 mod sweep;
@@ -38,7 +39,7 @@ use super::bits::SIDE;
 use super::vector::vectorized;
 use crate::Cell;
 use field::Field;
-use flood::Flood;
+use paint::Paint;
 use queue::Queue;
 use window::Window;
 
@@ -62,7 +63,7 @@ struct Tuning {
 
 impl Tuning {
     const MEASURED: Self = Self {
-        window_hazards: 24,
+        window_hazards: 12,
         cells_per_seed: 64,
         roomy: 4,
         first_review: 200,
@@ -84,18 +85,18 @@ pub(super) struct Search {
     level: Level,
     tuning: Tuning,
     field: Field,
-    flood: Flood,
+    paint: Paint,
     queue: Queue,
 }
 
 impl Search {
     pub fn new(level: Level) -> Self {
-        let (field, flood, queue) = Default::default();
+        let (field, paint, queue) = Default::default();
         Self {
             level,
             tuning: Tuning::MEASURED,
             field,
-            flood,
+            paint,
             queue,
         }
     }
@@ -118,7 +119,7 @@ impl Search {
             level,
             tuning,
             field,
-            flood,
+            paint,
             queue,
         } = self;
         field.load(window);
@@ -130,7 +131,7 @@ impl Search {
             verdict = vectorized!(*level, simd => sweep::race(simd, field, window, most_seeds));
         }
         if let Verdict::Undecided = verdict {
-            verdict = vectorized!(*level, simd => flood.race(simd, field, tuning));
+            verdict = vectorized!(*level, simd => flood::race(simd, paint, field, tuning));
         }
         match verdict {
             Verdict::Decided(moves) => moves,

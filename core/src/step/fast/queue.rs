@@ -47,7 +47,7 @@ impl Queue {
         let steps = self.steps();
         field
             .seeds
-            .sort_unstable_by_key(|seed| std::cmp::Reverse((seed.time, seed.side)));
+            .sort_unstable_by_key(|seed| std::cmp::Reverse(seed.order()));
         let mut persons = field
             .seeds
             .iter()
@@ -180,7 +180,7 @@ impl Queue {
     #[inline(always)]
     fn entry(&self, seed: &Seed) -> Entry {
         let at = seed.row as usize * self.stride + seed.col as usize;
-        Entry::from(seed.time) * MINUTE + seed.side as Entry * PERSON + at as Entry
+        seed.order() * PERSON + at as Entry
     }
 
     #[inline(always)]

@@ -21,8 +21,8 @@ pub(super) fn race<S: Simd>(simd: S, map: &Map, start: Cell) -> Option<u32> {
     let mut moves = 0;
     // One test for both endings, since the branch that ends the loop is always a surprise.
     while !(is_empty(front) | !is_empty(front & !inner)) {
-        burning |= step([burning; 4]) & open;
-        front = step([front; 4]) & unvisited & !burning;
+        burning |= step(burning) & open;
+        front = step(front) & unvisited & !burning;
         unvisited &= !front;
         moves += 1;
     }

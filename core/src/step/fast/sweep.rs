@@ -81,9 +81,5 @@ fn advance<S: Simd>(
         tile::load(simd, &fronts[west][side]),
         tile::load(simd, &fronts[north][side]),
     ]);
-    tile::step([tile::load(simd, &fronts[at][side]); 4])
-        | inward[0]
-        | inward[1]
-        | inward[2]
-        | inward[3]
+    tile::step(tile::load(simd, &fronts[at][side])) | inward[0] | inward[1] | inward[2] | inward[3]
 }

@@ -45,12 +45,24 @@ pub(super) fn only<S: Simd>(simd: S, cell: Cell) -> Tile<S> {
 
 /// Each of four sets moved one cell its own way, as far as it stays in the tile.
 #[inline(always)]
-pub(super) fn step<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> Tile<S> {
+pub(super) fn moved<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> [Tile<S>; 4] {
     let none = empty(north.simd);
-    (west >> 1 | east << 1) | (north.slide::<1>(none) | none.slide::<15>(south))
+    [
+        north.slide::<1>(none),
+        west >> 1,
+        east << 1,
+        none.slide::<15>(south),
+    ]
 }
 
-/// The rest of [`step`]: what crosses into the next tile each way.
+/// The cells that are one step from these, in the same tile.
+#[inline(always)]
+pub(super) fn step<S: Simd>(cells: Tile<S>) -> Tile<S> {
+    let [north, west, east, south] = moved([cells; 4]);
+    (west | east) | (north | south)
+}
+
+/// The rest of [`moved`]: what crosses into the next tile each way.
 #[inline(always)]
 pub(super) fn spill<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> [Tile<S>; 4] {
     let none = empty(north.simd);
