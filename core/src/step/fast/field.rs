@@ -64,13 +64,16 @@ impl Field {
     pub fn load(&mut self, window: &Window) {
         (self.rows, self.cols) = (window.rows, window.cols);
         // The last tile of one row is also the one before the first of the next.
-        self.stride = self.cols.div_ceil(SIDE) + 1;
+        // An odd stride keeps a column of tiles from crowding into a few cache sets.
+        self.stride = (self.cols.div_ceil(SIDE) + 1) | 1;
         self.seeds.clear();
         self.unclaimed.clear();
         self.unclaimed.resize(self.stride, [0; SIDE]);
         for band in window.bands() {
             self.unclaimed.extend_from_slice(band);
-            self.unclaimed.push([0; SIDE]);
+            let padding = self.stride - band.len();
+            self.unclaimed
+                .resize(self.unclaimed.len() + padding, [0; SIDE]);
         }
         self.unclaimed
             .resize(self.unclaimed.len() + self.stride, [0; SIDE]);
@@ -84,6 +87,21 @@ impl Field {
             self.seeds.extend(seeds);
         }
         self.seeds.push(Seed::new(0, Side::Person, window.start));
+    }
+
+    /// How many of the seeds are the person's.
+    #[inline(always)]
+    pub fn count_persons(&self) -> usize {
+        self.seeds
+            .iter()
+            .filter(|seed| seed.side == Side::Person)
+            .count()
+    }
+
+    /// Puts the seeds in the order in which to take them from the end.
+    pub fn sort_seeds(&mut self) {
+        self.seeds
+            .sort_unstable_by_key(|seed| std::cmp::Reverse(seed.order()));
     }
 
     /// The tile that holds a cell.

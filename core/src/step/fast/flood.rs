@@ -20,8 +20,6 @@
 //! Now and then the flood is reviewed. If exits have burnt, the compass is aimed at those
 //! that are left. If the levels have become thin, the race is handed to the queue.
 
-use std::cmp::Reverse;
-
 use fearless_simd::prelude::*;
 
 use super::field::{Field, Seed, Side};
@@ -39,19 +37,16 @@ pub(super) fn race<S: Simd>(
     let Some(&person) = field.seeds.iter().find(|seed| seed.side == Side::Person) else {
         return Verdict::Decided(None);
     };
-    if !has_room(simd, field, tuning) {
-        return Verdict::Undecided;
-    }
     // A hazard on the other colour always leads or trails the person by an odd time, so
     // delaying it by 1 changes no winner. Then all the levels are 2 apart.
     let colour = |seed: &Seed| (seed.time + seed.row + seed.col) % 2;
     for seed in &mut field.seeds {
         seed.time += colour(seed) ^ colour(&person);
     }
-    (paint.visits, paint.claimed) = (0, 0);
+    let mut period = tuning.first_review;
     loop {
         paint.aim(simd, field, person.cell());
-        if let Verdict::Decided(moves) = follow_compass(simd, paint, field, tuning) {
+        if let Verdict::Decided(moves) = follow_compass(simd, paint, field, tuning, &mut period) {
             return Verdict::Decided(moves);
         } else if is_thin(paint, tuning) {
             return Verdict::Undecided;
@@ -59,31 +54,28 @@ pub(super) fn race<S: Simd>(
     }
 }
 
-/// Floods level after level, until the race is decided or a review calls for a change.
+/// Floods level after level, until the race is decided or a review calls for a change. The
+/// `period` between reviews grows, so that changes cost only a share of the work.
 #[inline(always)]
 fn follow_compass<S: Simd>(
     simd: S,
     paint: &mut Paint,
     field: &mut Field,
     tuning: &Tuning,
+    period: &mut usize,
 ) -> Verdict {
+    (paint.visits, paint.claimed) = (0, 0);
     let aimed_at = paint.exits;
     if aimed_at == 0 {
         return Verdict::Decided(None);
     }
-    let mut persons = field
-        .seeds
-        .iter()
-        .filter(|seed| seed.side == Side::Person)
-        .count();
+    let mut persons = field.count_persons();
     // Until it is sown, a seed holds its level in place of its time.
     for seed in &mut field.seeds {
         seed.time += paint.compass.height(seed.cell());
     }
-    field
-        .seeds
-        .sort_unstable_by_key(|seed| Reverse(seed.order()));
-    let (mut level, mut review) = (0, tuning.first_review.max(2 * paint.visits));
+    field.sort_seeds();
+    let mut level = 0;
     loop {
         if paint.is_spent(Side::Hazard) && paint.is_spent(Side::Person) {
             level = field.seeds.last().map_or(level, |seed| seed.time);
@@ -105,11 +97,12 @@ fn follow_compass<S: Simd>(
             return Verdict::Decided(None);
         }
         level += 2;
-        if paint.visits >= review {
+        if paint.visits > *period {
+            *period += paint.visits / 2;
             if paint.exits < aimed_at || is_thin(paint, tuning) {
                 break;
             }
-            review = 2 * paint.visits;
+            (paint.visits, paint.claimed) = (0, 0);
         }
     }
     paint.return_seeds(simd, field, level);
@@ -125,7 +118,7 @@ fn is_thin(paint: &Paint, tuning: &Tuning) -> bool {
 
 /// Whether enough of the map is wider than one cell for a flood to be worth setting up.
 #[inline(always)]
-fn has_room<S: Simd>(simd: S, field: &Field, tuning: &Tuning) -> bool {
+pub(super) fn has_room<S: Simd>(simd: S, field: &Field, tuning: &Tuning) -> bool {
     const SAMPLES: usize = 32;
     let (mut open, mut squares) = (0, 0);
     let tiles = &field.unclaimed[field.stride..field.unclaimed.len() - field.stride];

@@ -16,8 +16,9 @@
 
 use fearless_simd::Simd;
 
+use super::bytes::Bytes;
 use super::field::Field;
-use super::queue::{Entry, MINUTE, PERSON, UNCLAIMED};
+use super::queue::{Entry, MINUTE, PERSON, place};
 use super::tile::{self, WAYS};
 use crate::Cell;
 use crate::step::bits::SIDE;
@@ -57,20 +58,19 @@ impl Runner {
 pub(super) fn skip<S: Simd>(
     simd: S,
     field: &Field,
-    cells: &mut [u8],
-    stride: usize,
+    bytes: &mut Bytes,
     front: &mut [Entry],
 ) -> bool {
     if front.is_empty() || front.len() > WIDEST {
         return false;
     }
-    let offsets = WAYS.map(|(down, across)| down * stride as isize + across);
+    let offsets = bytes.offsets();
     let mut runners = [Runner::default(); WIDEST];
     let mut runs = [[0; 4]; WIDEST];
     for ((runner, runs), &entry) in runners.iter_mut().zip(&mut runs).zip(&*front) {
-        let at = entry as u32 as usize;
-        let (row, col) = (at / stride, at % stride);
-        if row == 0 || col == 0 || row == field.rows - 1 || col == field.cols - 1 {
+        let at = place(entry);
+        let Cell { row, col } = bytes.cell_at(at);
+        if bytes.is_on_border(at) {
             return false;
         }
         *runner = Runner {
@@ -78,14 +78,10 @@ pub(super) fn skip<S: Simd>(
             col: col as isize,
             is_person: entry & PERSON != 0,
         };
-        let is_free = |offset| cells[at.wrapping_add_signed(offset)] == UNCLAIMED;
-        *runs = offsets.map(|ahead| {
-            if is_free(ahead) && !is_free(-ahead) {
-                usize::MAX
-            } else {
-                0
-            }
-        });
+        let is_free = |offset| bytes.is_unclaimed(at.wrapping_add_signed(offset));
+        for (run, ahead) in runs.iter_mut().zip(offsets) {
+            *run = usize::from(is_free(ahead) & !is_free(-ahead));
+        }
     }
     let runners = &runners[..front.len()];
     share_with_partners(runners, &mut runs);
@@ -98,18 +94,17 @@ pub(super) fn skip<S: Simd>(
         }
     }
     share_with_partners(runners, &mut runs);
-    let ways = runs.map(|runs| (0..4).max_by_key(|&way| runs[way]).unwrap_or(0));
-    let shortest = (0..runners.len())
-        .map(|runner| runs[runner][ways[runner]])
-        .min();
+    let runs = &runs[..runners.len()];
+    let best_way = |runs: &[usize; 4]| (0..4).max_by_key(|&way| runs[way]).unwrap_or(0);
+    let shortest = runs.iter().map(|runs| runs[best_way(runs)]).min();
     let Some(jump @ 1..) = shortest.and_then(|run| run.checked_sub(WIDEST)) else {
         return false;
     };
-    for (entry, way) in front.iter_mut().zip(ways) {
+    for (entry, way) in front.iter_mut().zip(runs.iter().map(best_way)) {
         *entry = (*entry + jump as Entry * MINUTE)
             .wrapping_add_signed((jump as isize * offsets[way]) as i64);
-        let at = *entry as u32 as usize;
-        (cells[at], cells[at.wrapping_add_signed(-offsets[way])]) = (0, 0);
+        bytes.claim(place(*entry));
+        bytes.claim(place(*entry).wrapping_add_signed(-offsets[way]));
     }
     true
 }
@@ -117,10 +112,13 @@ pub(super) fn skip<S: Simd>(
 /// Lowers each runner's runs to the least among all that share its corridor.
 #[inline(always)]
 fn share_with_partners(runners: &[Runner], runs: &mut [[usize; 4]]) {
-    for _ in 1..runners.len() {
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
         for (first, runner) in runners.iter().enumerate() {
-            for second in (0..runners.len()).filter(|&other| runner.is_partner(&runners[other])) {
+            for second in (0..first).filter(|&other| runner.is_partner(&runners[other])) {
+                changed |= runs[first] != runs[second];
                 runs[first] = std::array::from_fn(|way| runs[first][way].min(runs[second][way]));
+                runs[second] = runs[first];
             }
         }
     }
@@ -188,25 +186,29 @@ fn stretch<S: Simd>(
     };
     let forward = down + across > 0;
     let most = most.min(if forward { side - along } else { along + 1 });
-    let mut behind = if forward {
+    let behind = if forward {
         along % SIDE
     } else {
         SIDE - 1 - along % SIDE
     };
-    let (mut at, mut length) = (field.tile_of(from), 0);
-    while length < most {
+    let (mut at, step) = (field.tile_of(from), down * field.stride as isize + across);
+    let alike = if open { u16::MAX } else { 0 };
+    let (mut ahead, mut length) = (
+        if forward {
+            u16::MAX << behind
+        } else {
+            u16::MAX >> behind
+        },
+        0,
+    );
+    while length < most + behind {
         let bits = &field.unclaimed[at];
         let line = if down == 0 {
             bits[from.row % SIDE]
         } else {
             tile::column(tile::load(simd, bits), from.col % SIDE)
         };
-        let unlike = if open { !line } else { line };
-        let unlike = if forward {
-            unlike >> behind
-        } else {
-            unlike << behind
-        };
+        let unlike = (line ^ alike) & ahead;
         if unlike != 0 {
             length += if forward {
                 unlike.trailing_zeros()
@@ -215,8 +217,7 @@ fn stretch<S: Simd>(
             } as usize;
             break;
         }
-        (length, behind) = (length + SIDE - behind, 0);
-        at = at.wrapping_add_signed(down * field.stride as isize + across);
+        (ahead, length, at) = (u16::MAX, length + SIDE, at.wrapping_add_signed(step));
     }
-    length.min(most)
+    most.min(length - behind)
 }

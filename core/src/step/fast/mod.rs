@@ -19,6 +19,7 @@
 //! | [`queue`] | mazes | a narrow front would leave a tile almost idle |
 //! | [`lanes`] | long corridors | nothing happens until the corridor ends |
 
+mod bytes;
 mod compass;
 mod field;
 mod flood;
@@ -59,6 +60,8 @@ struct Tuning {
     cells_per_visit: usize,
     /// The cells that the queue takes before it first looks for lanes.
     first_look: usize,
+    /// The front at which the queue first gives the flood a try.
+    widest_front: usize,
 }
 
 impl Tuning {
@@ -67,8 +70,9 @@ impl Tuning {
         cells_per_seed: 64,
         roomy: 4,
         first_review: 200,
-        cells_per_visit: 4,
+        cells_per_visit: 7,
         first_look: 32,
+        widest_front: 256,
     };
 }
 
@@ -124,18 +128,26 @@ impl Search {
         } = self;
         field.load(window);
         let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
-        let mut verdict = Verdict::Undecided;
         if window.count_hazards() <= most_seeds {
             field.sow(window);
-        } else {
-            verdict = vectorized!(*level, simd => sweep::race(simd, field, window, most_seeds));
+        } else if let Verdict::Decided(moves) =
+            vectorized!(*level, simd => sweep::race(simd, field, window, most_seeds))
+        {
+            return moves;
         }
-        if let Verdict::Undecided = verdict {
-            verdict = vectorized!(*level, simd => flood::race(simd, paint, field, tuning));
-        }
-        match verdict {
-            Verdict::Decided(moves) => moves,
-            Verdict::Undecided => vectorized!(*level, simd => queue.race(simd, field, tuning)),
+        let mut floods = vectorized!(*level, simd => flood::has_room(simd, field, tuning));
+        let mut widest = tuning.widest_front;
+        loop {
+            let verdict = if floods {
+                vectorized!(*level, simd => flood::race(simd, paint, field, tuning))
+            } else {
+                vectorized!(*level, simd => queue.race(simd, field, tuning, widest))
+            };
+            if let Verdict::Decided(moves) = verdict {
+                return moves;
+            }
+            // Each return to the flood takes a wider front, so there cannot be many.
+            (floods, widest) = (!floods, 2 * widest);
         }
     }
 }

@@ -11,129 +11,104 @@
 //!
 //! An entry holds a time, a side and a cell, so there is no loop over minutes either.
 
-use fearless_simd::{mask8x32, prelude::*, u8x32, u64x4};
+use fearless_simd::{prelude::*, u64x4};
 
+use super::bytes::{Bytes, OUTSIDE};
 use super::field::{Field, Seed, Side};
-use super::{Tuning, lanes};
-use crate::Cell;
-use crate::step::bits::SIDE;
+use super::{Tuning, Verdict, lanes};
 
-/// From the top: a time in 31 bits, a [`Side`] in 1, and a cell's place in 32.
-/// Apart from the places, the queue is always in order.
+/// From the top: a time in 31 bits, a [`Side`] in 1, and a cell's place in 32. Apart from
+/// the places, the queue is always in order.
 pub(super) type Entry = u64;
 pub(super) const MINUTE: Entry = 1 << 33;
 pub(super) const PERSON: Entry = 1 << 32;
 
-pub(super) const UNCLAIMED: u8 = 1;
-/// A cell beyond the border. It takes the neighbours' sum to 16 or more.
-const OUTSIDE: u8 = 16;
 /// The most entries between two looks at the front, unless the front itself has more.
 const LONGEST_RUN: usize = 2048;
 
 #[derive(Default)]
 pub(super) struct Queue {
-    /// The field's cells row by row, with a ring of [`OUTSIDE`] around them.
-    cells: Vec<u8>,
-    stride: usize,
+    bytes: Bytes,
+    /// For each set of free neighbours, what to add to a cell's entry to get theirs.
+    steps: [[Entry; 4]; 16],
     entries: Vec<Entry>,
     head: usize,
     tail: usize,
 }
 
 impl Queue {
+    /// Races until that is decided, or until the front has more than `widest` cells.
     #[inline(always)]
-    pub fn race<S: Simd>(&mut self, simd: S, field: &mut Field, tuning: &Tuning) -> Option<u32> {
-        self.unpack(simd, field);
-        let steps = self.steps();
-        field
-            .seeds
-            .sort_unstable_by_key(|seed| std::cmp::Reverse(seed.order()));
-        let mut persons = field
-            .seeds
-            .iter()
-            .filter(|seed| seed.side == Side::Person)
-            .count();
-        let mut run = tuning.first_look;
+    pub fn race<S: Simd>(
+        &mut self,
+        simd: S,
+        field: &mut Field,
+        tuning: &Tuning,
+        widest: usize,
+    ) -> Verdict {
+        self.start(simd, field);
+        let (mut persons, mut run) = (field.count_persons(), tuning.first_look);
         while persons > 0 || self.front().iter().any(|entry| entry & PERSON != 0) {
-            // A seed joins the queue once all that can come before it have.
-            let seed = field.seeds.last().map(|seed| self.entry(seed));
-            let turn = seed.map_or(Entry::MAX, |seed| {
-                (seed & !(PERSON - 1)).saturating_sub(MINUTE)
-            });
-            let length = run.max(self.tail - self.head);
-            if let Some(seed) = seed
-                && self.front().first().is_none_or(|&first| first >= turn)
-            {
-                field.seeds.pop();
-                persons -= usize::from(seed & PERSON != 0);
-                self.make_room(1);
-                self.offer(seed);
-            } else if let Some(moves) = self.advance(simd, &steps, length, turn) {
-                return Some(moves);
-            } else if seed.is_none() && (1..=lanes::WIDEST).contains(&self.front().len()) {
+            let mut before = Entry::MAX;
+            if let Some(seed) = field.seeds.last() {
+                // A seed joins the queue once all that can come before it have.
+                before = (seed.order() * PERSON).saturating_sub(MINUTE);
+                if self.front().first().is_none_or(|&first| first >= before) {
+                    persons -= usize::from(seed.side == Side::Person);
+                    self.sow(seed);
+                    field.seeds.pop();
+                    continue;
+                }
+            } else if self.front().len() > widest {
+                self.hand_back(simd, field);
+                return Verdict::Undecided;
+            } else if run > tuning.first_look * 16 && self.bytes.is_border_claimed() {
+                return Verdict::Decided(self.person_on_border());
+            }
+            if let Some(moves) = self.advance(simd, run.max(self.front().len()), before) {
+                return Verdict::Decided(Some(moves));
+            }
+            run = LONGEST_RUN.min(4 * run);
+            if field.seeds.is_empty() && (1..=lanes::WIDEST).contains(&self.front().len()) {
                 // Finish the minute, so that the whole front has one time.
                 let next_minute = (self.front()[0] | (MINUTE - 1)) + 1;
-                if let Some(moves) = self.advance(simd, &steps, 4 * lanes::WIDEST, next_minute) {
-                    return Some(moves);
+                if let Some(moves) = self.advance(simd, 4 * lanes::WIDEST, next_minute) {
+                    return Verdict::Decided(Some(moves));
                 }
                 let front = &mut self.entries[self.head..self.tail];
-                let skipped = lanes::skip(
-                    simd,
-                    field,
-                    &mut self.cells[self.stride..],
-                    self.stride,
-                    front,
-                );
-                run = if skipped {
-                    tuning.first_look
-                } else {
-                    LONGEST_RUN.min(4 * run)
-                };
-            } else {
-                run = LONGEST_RUN.min(4 * run);
+                if lanes::skip(simd, field, &mut self.bytes, front) {
+                    run = tuning.first_look;
+                }
             }
         }
-        None
+        Verdict::Decided(None)
     }
 
     /// Takes entries that are less than `before`, until it has added about `count`. If one
     /// is the person on the border, gives its time.
     #[inline(always)]
-    fn advance<S: Simd>(
-        &mut self,
-        simd: S,
-        steps: &[[Entry; 4]; 16],
-        count: usize,
-        before: Entry,
-    ) -> Option<u32> {
+    fn advance<S: Simd>(&mut self, simd: S, count: usize, before: Entry) -> Option<u32> {
         self.make_room(count + 4);
         let entries = &mut self.entries[..self.tail + count + 4];
-        // Four views of the cells, shifted so that one index finds all of a cell's neighbours.
-        let cells = std::cell::Cell::from_mut(&mut self.cells[..]).as_slice_of_cells();
-        let (stride, length) = (self.stride, cells.len() - 2 * self.stride);
-        let (north, south) = (&cells[..length], &cells[2 * stride..][..length]);
-        let (west, east) = (
-            &cells[stride - 1..][..length],
-            &cells[stride + 1..][..length],
-        );
+        let [north, west, east, south] = self.bytes.neighbours();
         let (mut head, mut tail, last) = (self.head, self.tail, entries.len() - 4);
         while head < tail && tail <= last && entries[head] < before {
             let entry = entries[head];
             head += 1;
-            let at = entry as u32 as usize;
+            let at = place(entry);
             let near = [&north[at], &west[at], &east[at], &south[at]];
             let value = |way: usize| u32::from(near[way].get());
             let mut free = (value(0) + 2 * value(1)) + 4 * (value(2) + 2 * value(3));
             if free < 16 {
                 near.iter().for_each(|cell| cell.set(0));
             } else if entry & PERSON != 0 {
-                return Some((entry / MINUTE) as u32);
+                return Some(time(entry));
             } else {
                 std::hint::cold_path();
                 near.iter().for_each(|cell| cell.set(cell.get() & OUTSIDE));
                 free %= 16;
             }
-            let next = u64x4::load_array_ref(simd, &steps[free as usize]) + entry;
+            let next = u64x4::load_array_ref(simd, &self.steps[free as usize]) + entry;
             next.store_slice(&mut entries[tail..tail + 4]);
             tail += free.count_ones() as usize;
         }
@@ -141,54 +116,53 @@ impl Queue {
         None
     }
 
-    /// For each set of free neighbours, what to add to a cell's entry to get theirs.
     #[inline(always)]
-    fn steps(&self) -> [[Entry; 4]; 16] {
-        let stride = self.stride as Entry;
-        let ways = [MINUTE - stride, MINUTE - 1, MINUTE + 1, MINUTE + stride];
-        let mut steps = [[0; 4]; 16];
+    fn start<S: Simd>(&mut self, simd: S, field: &mut Field) {
+        (self.head, self.tail) = (0, 0);
+        self.bytes.unpack(simd, field);
+        field.sort_seeds();
+        let ways = self.bytes.offsets();
         for free in 1..16usize {
-            let [second, third, fourth, _] = steps[free & (free - 1)];
-            steps[free] = [ways[free.trailing_zeros() as usize], second, third, fourth];
+            let [second, third, fourth, _] = self.steps[free & (free - 1)];
+            let first = MINUTE.wrapping_add_signed(ways[free.trailing_zeros() as usize] as i64);
+            self.steps[free] = [first, second, third, fourth];
         }
-        steps
     }
 
     #[inline(always)]
-    fn unpack<S: Simd>(&mut self, simd: S, field: &Field) {
-        (self.head, self.tail, self.stride) = (0, 0, field.cols + 1);
-        let (stride, end) = (self.stride, (field.rows + 1) * self.stride);
-        // Whole vectors are written, and each row mends what the one before ran over.
-        self.cells
-            .resize(self.cells.len().max(end + stride + 2 * SIDE), 0);
-        self.cells[..stride].fill(OUTSIDE);
-        let (unclaimed, claimed) = (u8x32::splat(simd, UNCLAIMED), u8x32::splat(simd, 0));
-        for row in 0..field.rows {
-            let band = &field.unclaimed[field.tile_of(Cell::new(row, 0))..][..field.stride];
-            let cells = &mut self.cells[(row + 1) * stride..];
-            for (pair, cells) in band.chunks_exact(2).zip(cells.chunks_exact_mut(2 * SIDE)) {
-                let bits = u64::from(pair[0][row % SIDE]) | u64::from(pair[1][row % SIDE]) << SIDE;
-                mask8x32::from_bitmask(simd, bits)
-                    .select(unclaimed, claimed)
-                    .store_slice(cells);
-            }
-            cells[field.cols] = OUTSIDE;
+    fn sow(&mut self, seed: &Seed) {
+        if self.tail == self.entries.len() {
+            self.make_room(self.front().len() + 1);
         }
-        self.cells[end..][..stride].fill(OUTSIDE);
+        let at = self.bytes.place_of(seed.cell());
+        self.entries[self.tail] = seed.order() * PERSON + at as Entry;
+        self.tail += usize::from(self.bytes.claim(at));
     }
 
+    /// Brings the field up to date, with the front as its seeds.
     #[inline(always)]
-    fn entry(&self, seed: &Seed) -> Entry {
-        let at = seed.row as usize * self.stride + seed.col as usize;
-        seed.order() * PERSON + at as Entry
+    fn hand_back<S: Simd>(&mut self, simd: S, field: &mut Field) {
+        for &entry in &self.entries[self.head..self.tail] {
+            let side = if entry & PERSON == 0 {
+                Side::Hazard
+            } else {
+                Side::Person
+            };
+            field.seeds.push(Seed::new(
+                time(entry),
+                side,
+                self.bytes.cell_at(place(entry)),
+            ));
+            self.bytes.release(place(entry));
+        }
+        self.bytes.pack(simd, field);
     }
 
-    #[inline(always)]
-    fn offer(&mut self, entry: Entry) {
-        self.entries[self.tail] = entry;
-        self.tail += usize::from(std::mem::take(
-            &mut self.cells[self.stride + entry as u32 as usize],
-        ));
+    fn person_on_border(&self) -> Option<u32> {
+        let mut persons = self.front().iter().filter(|&entry| entry & PERSON != 0);
+        persons
+            .find(|&&entry| self.bytes.is_on_border(place(entry)))
+            .map(|&entry| time(entry))
     }
 
     #[inline(always)]
@@ -207,4 +181,14 @@ impl Queue {
             self.entries.resize(self.tail + more, 0);
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn place(entry: Entry) -> usize {
+    entry as u32 as usize
+}
+
+#[inline(always)]
+fn time(entry: Entry) -> u32 {
+    (entry / MINUTE) as u32
 }

@@ -26,6 +26,7 @@ fn tuning(rng: &mut TestRng) -> Tuning {
         first_review: pick(&[0, 5, 200]),
         cells_per_visit: pick(&[0, 0, 4, 20, 1000]),
         first_look: pick(&[1, 32]),
+        widest_front: pick(&[1, 10, 512]),
     }
 }
 
