@@ -37,7 +37,7 @@ impl Header {
 
 impl Shape {
     /// The shape that these numbers mean in a format, or why they mean none.
-    #[inline]
+    #[inline(always)]
     pub fn new(format: &Format, [first, second, third]: Numbers) -> Result<Self, String> {
         let rate = |number: u64| {
             let rate = u32::try_from(number).ok().and_then(NonZeroU32::new);
@@ -68,7 +68,7 @@ pub struct NumberLine {
 
 impl NumberLine {
     /// Reads a line with one number for each field; `None` at the end of the input.
-    #[inline]
+    #[inline(always)]
     pub fn read(input: &mut Input, fields: &[&str]) -> Result<Option<Self>> {
         let (count, line) = (fields.len(), input.line_number());
         if let Some((numbers, length)) = clean_numbers(input.ahead(), count) {
@@ -79,6 +79,12 @@ impl NumberLine {
                 line,
             }));
         }
+        Self::read_untidy(input, fields)
+    }
+
+    #[cold]
+    fn read_untidy(input: &mut Input, fields: &[&str]) -> Result<Option<Self>> {
+        let count = fields.len();
         let Some(text) = input.peek_line(MAX_LINE)? else {
             return Ok(None);
         };
@@ -101,7 +107,7 @@ impl NumberLine {
 }
 
 /// The numbers and the line's length, if it has single spaces and nothing else.
-#[inline]
+#[inline(always)]
 fn clean_numbers(text: &[u8], count: usize) -> Option<(Numbers, usize)> {
     let (mut numbers, mut at) = ([0; 3], 0);
     for (index, number) in numbers.iter_mut().enumerate().take(count) {

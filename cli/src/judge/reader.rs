@@ -99,8 +99,9 @@ impl Reader {
         if self.format.cases == Cases::UntilZeros && header.numbers == [0; 3] {
             return Ok(false);
         }
-        let Shape { rows, cols, .. } =
+        let Shape { rows, cols, rules } =
             Shape::new(self.format, header.numbers).map_err(|cause| header.fault(cause))?;
+        case.rules = rules;
         let map = &mut case.map;
         map.restart(cols);
         while map.rows() < rows {
@@ -123,8 +124,10 @@ impl Reader {
             let cause = recognise::lacking(kind, self.format, map, self.tentative);
             return Err(header.fault(cause).into());
         }
-        case.rules =
-            Shape::new(self.format, header.numbers).map_or(self.format.rules, |shape| shape.rules);
+        if self.tentative {
+            // The format may have changed midway.
+            case.rules = Shape::new(self.format, header.numbers).map_or(rules, |shape| shape.rules);
+        }
         Ok(true)
     }
 

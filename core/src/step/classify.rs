@@ -94,7 +94,7 @@ impl Map {
     }
 
     /// How many cells are of this kind. People and exits are counted already.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, kind: Kind) -> usize {
         let open = || self.open.iter().map(count).sum::<usize>();
         let hazards = || self.marks.iter().map(|marks| count(&marks.hazards)).sum();
