@@ -12,6 +12,8 @@ use super::fault::{Fault, Line};
 
 /// Large enough that system calls are rare, small enough to stay in the processor's cache.
 const BLOCK: usize = 1 << 17;
+/// A small input should not pay for more memory than this.
+const FIRST_BLOCK: usize = 1 << 12;
 /// The limit on a line whose length no header has given.
 pub const MAX_ANY_LINE: usize = 2 * Map::MAX_SIDE;
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
@@ -57,7 +59,7 @@ impl Input {
     }
 
     fn of_bytes(name: &str, source: Box<dyn Read + Send>) -> Self {
-        let (name, buffer) = (name.to_owned(), vec![0; BLOCK]);
+        let (name, buffer) = (name.to_owned(), vec![0; FIRST_BLOCK]);
         Self {
             name,
             source,
@@ -161,6 +163,9 @@ impl Input {
     /// The buffer grows only as text arrives, so a header cannot make it large.
     #[cold]
     fn fill(&mut self, bytes: usize) -> io::Result<()> {
+        if self.filled == FIRST_BLOCK {
+            self.buffer.resize(self.buffer.len().max(BLOCK), 0);
+        }
         if self.at > 0 {
             self.buffer.copy_within(self.at..self.filled, 0);
             (self.at, self.filled) = (0, self.filled - self.at);

@@ -22,6 +22,12 @@ pub fn singles(format: &Format) -> &'static [Kind] {
     }
 }
 
+/// How many people and how many exits a map has so far.
+#[inline]
+fn count_singles(map: &Map) -> [usize; 2] {
+    [map.count(Kind::Person), map.count(Kind::Exit)]
+}
+
 /// A kind's name and symbol, such as "person `J`".
 pub fn describe(kind: Kind, symbols: &Symbols) -> String {
     let name = match kind {
@@ -44,14 +50,15 @@ pub fn push_clean(input: &mut Input, format: &Format, rows: usize, map: &mut Map
         _ => return Ok(false),
     };
     let length = rows * (cols + line_end.len());
-    let before = [Kind::Person, Kind::Exit].map(|kind| map.count(kind));
+    let before = count_singles(map);
     if !map.push_band(
         &Band::new(input.peek(length)?, rows, line_end),
         &format.symbols,
     ) {
         return Ok(false);
     }
-    if singles(format).iter().any(|&kind| map.count(kind) > 1) {
+    let [people, exits] = count_singles(map);
+    if people.max(exits) > 1 && format.header != Header::Absent {
         // The same lines are read again, slowly, to point at the second one.
         tidy(input, format, rows, cols, before)?;
     }
@@ -62,7 +69,7 @@ pub fn push_clean(input: &mut Input, format: &Format, rows: usize, map: &mut Map
 /// Adds up to `rows` lines to the map, however they are spaced; fewer if the input ends.
 #[cold]
 pub fn push_any(input: &mut Input, format: &Format, rows: usize, map: &mut Map) -> Result<usize> {
-    let before = [Kind::Person, Kind::Exit].map(|kind| map.count(kind));
+    let before = count_singles(map);
     let text = tidy(input, format, rows, map.cols(), before)?;
     let rows = text.len() / map.cols();
     let pushed = rows == 0 || map.push_band(&Band::new(&text, rows, b""), &format.symbols);

@@ -206,21 +206,12 @@ impl<S: Simd> Text<S> {
     #[inline(always)]
     fn load(simd: S, text: &[u8], left: usize, stride: usize) -> Self {
         let last = text.len().checked_sub(SIDE).expect("the text has slack");
-        if left + (SIDE - 1) * stride <= last {
-            Self::gather(simd, text, |row| left + row * stride)
-        } else {
-            Self::gather(simd, text, |row| last.min(left + row * stride))
-        }
-    }
-
-    #[inline(always)]
-    fn gather(simd: S, text: &[u8], start: impl Fn(usize) -> usize) -> Self {
-        let mut pairs = [u8x32::splat(simd, 0); SIDE / 2];
-        for (index, pair) in pairs.iter_mut().enumerate() {
-            let (upper, lower) = (start(2 * index), start(2 * index + 1));
-            assert!(upper <= text.len() - SIDE && lower <= text.len() - SIDE);
-            let upper = u8x16::from_slice(simd, &text[upper..upper + SIDE]);
-            *pair = upper.combine(u8x16::from_slice(simd, &text[lower..lower + SIDE]));
+        let (mut pairs, mut upper) = ([u8x32::splat(simd, 0); SIDE / 2], left.min(last));
+        for pair in &mut pairs {
+            let lower = last.min(upper + stride);
+            let first = u8x16::from_slice(simd, &text[upper..upper + SIDE]);
+            *pair = first.combine(u8x16::from_slice(simd, &text[lower..lower + SIDE]));
+            upper = last.min(upper + 2 * stride);
         }
         Self(pairs)
     }
