@@ -97,7 +97,8 @@ fn follow_compass<S: Simd>(
             return Verdict::Decided(None);
         }
         level += 2;
-        if paint.visits > *period {
+        // Aiming again costs about a visit for each exit.
+        if paint.visits > *period + paint.exits {
             *period += paint.visits / 2;
             if paint.exits < aimed_at || is_thin(paint, tuning) {
                 break;
