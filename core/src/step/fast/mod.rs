@@ -68,7 +68,7 @@ impl Tuning {
     const MEASURED: Self = Self {
         window_hazards: 12,
         cells_per_seed: 64,
-        roomy: 4,
+        roomy: 3,
         first_review: 200,
         cells_per_visit: 7,
         first_look: 32,
