@@ -2,6 +2,8 @@
 
 mod commands;
 mod geo;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod judge;
 mod plan;
 mod save;
