@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod generate;
+mod man;
 mod plan;
 mod show;
 mod solve;
@@ -33,6 +34,7 @@ enum Command {
     Gen(generate::Args),
     Stress(stress::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Cli {
@@ -45,6 +47,7 @@ impl Cli {
             Command::Gen(args) => args.run(),
             Command::Stress(args) => args.run(),
             Command::Completions(args) => args.run(),
+            Command::Man(args) => args.run(),
         }
     }
 }

@@ -236,3 +236,10 @@ fn a_full_disk_is_an_error() {
 fn completions_name_the_flags() {
     assert!(run(&["completions", "bash"], "").out.contains("--threads"));
 }
+
+#[test]
+fn each_command_has_a_manual_page() {
+    assert!(run(&["man"], "").out.contains("headstart\\-solve(1)"));
+    assert!(run(&["man", "solve"], "").out.contains("\\-\\-threads"));
+    assert_eq!(run(&["man", "nothing"], "").status, 2);
+}
