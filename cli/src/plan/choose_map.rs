@@ -15,6 +15,9 @@ use crate::geo::named;
 use crate::geo::raster::{self, Kind, Raster};
 use crate::geo::vector::{Features, System};
 
+/// A grid of this many cells takes a few seconds.
+const CHEAP_CELLS: usize = 16_000_000;
+
 pub type Vectors<'a> = BTreeMap<&'a Path, Features>;
 
 /// The raster that the map is built on: it is the grid, or the grid is aligned with it.
@@ -216,11 +219,24 @@ pub fn on_vectors(
     let area = points
         .filter(|&point| near.contains(point))
         .fold(ground, Bounds::including);
-    let frame = frame_over(
-        area,
-        base.map_or(Point::default(), |frame| frame.origin),
-        cell,
-    );
+    let anchor = base.map_or(Point::default(), |frame| frame.origin);
+    // A fire may leave the ground's rectangle and come back, so take in its fuel if that is cheap.
+    let fuel = base.filter(|_| {
+        options
+            .hazard
+            .spread
+            .as_ref()
+            .is_some_and(|rate| rate.file().is_some())
+    });
+    let wider = fuel.map(|fuel| {
+        fuel.bounds()
+            .corners()
+            .into_iter()
+            .fold(area, Bounds::including)
+    });
+    let wider = wider.and_then(|area| frame_over(area, anchor, cell).ok());
+    let wider = wider.filter(|frame| frame.rows * frame.cols <= CHEAP_CELLS);
+    let frame = wider.map_or_else(|| frame_over(area, anchor, cell), Ok);
     Ok(Map {
         frame: frame.context("choose a larger --cell-size")?,
         crs,

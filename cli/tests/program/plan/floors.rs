@@ -1,0 +1,100 @@
+//! Floor plans: images, ROS maps and text.
+
+use serde_json::json;
+
+use super::Site;
+
+/// A PGM of these rows, where `#` is black, `?` is the grey of the unknown, and `.` is white.
+fn pgm(rows: &[&str]) -> Vec<u8> {
+    let head = format!("P5\n# a floor\n{} {}\n255\n", rows[0].len(), rows.len());
+    let grey = |symbol| match symbol {
+        b'#' => 0,
+        b'?' => 205,
+        _ => 254,
+    };
+    head.bytes()
+        .chain(rows.concat().bytes().map(grey))
+        .collect()
+}
+
+#[test]
+fn a_ros_map_starts_at_its_lower_left_and_its_unknown_grey_is_not_walked() {
+    let site = Site::new();
+    site.file("map.pgm", pgm(&["#..", ".?."]));
+    site.file("map.yaml", "image: map.pgm\nresolution: 0.5\norigin: [-1, -2, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.25\n");
+    let ran = site.plan(
+        "--walkable map.yaml --speed 1 --exits 0.25,-1.75 --from -0.25,-1.25 --from -0.75,-1.75",
+    );
+    assert_eq!(site.column("escape_s"), "1.000 _");
+    assert!(ran.err.contains("\"unknown\" grey"));
+}
+
+#[test]
+fn an_open_door_lets_both_people_and_the_hazard_through() {
+    let site = Site::new();
+    site.file("floor.pgm", pgm(&["..#.."]))
+        .features("door.json", &[("Point", json!([2, 0]), json!({}))]);
+    let flags = "--walkable floor.pgm --speed 4 --ignite 0,0 --spread 1 --spread-unit m/s --indoors --exits 4,0 --from 1,0";
+    site.refuses(flags, &["floor.pgm", "--cell-size"]);
+    assert!(
+        site.plan(&format!("{flags} --cell-size 2"))
+            .err
+            .contains("--open")
+    );
+    assert_eq!(
+        [site.column("status"), site.picture("arrival.tif")],
+        ["no_route", "0 2 inf inf inf"]
+    );
+    assert_eq!(
+        site.plan(&format!("{flags} --cell-size 2 --open door.json"))
+            .err,
+        ""
+    );
+    assert_eq!(
+        [site.column("escape_s"), site.picture("arrival.tif")],
+        ["1.500", "0 2 4 6 8"]
+    );
+}
+
+#[test]
+fn a_gap_narrower_than_the_body_stops_people_but_not_the_hazard() {
+    let site = Site::new();
+    site.file(
+        "floor.pgm",
+        pgm(&[
+            ".....#.....",
+            "...........",
+            "...........",
+            "...........",
+            ".....#.....",
+        ]),
+    );
+    let flags = "--walkable floor.pgm --cell-size 0.1 --ignite 0,2 --spread 0.1 --spread-unit m/s --indoors --exits 10,2 --from 2,2";
+    site.plan(&format!("{flags} --body 0.3"));
+    assert_eq!(site.column("status"), "escapes");
+    let arrival = site.picture("arrival.tif");
+    site.plan(&format!("{flags} --body 0.31"));
+    assert_eq!(
+        [site.column("status"), site.picture("arrival.tif")],
+        ["no_route", &arrival]
+    );
+}
+
+#[test]
+fn a_plain_map_brings_its_own_people_fire_and_exits() {
+    let site = Site::new();
+    site.file("maze.txt", "######\r\nF.J.JE\r\n######\r\n");
+    site.refuses("--walkable maze.txt", &["--spread"]);
+    site.plan("--walkable maze.txt --speed 0.5 --spread 1 --spread-unit m/s --indoors");
+    assert_eq!(site.column("deadline_s"), "-1.000 3.000");
+    assert_eq!(site.column("status"), "too_late escapes");
+}
+
+#[test]
+fn exit_cells_that_touch_are_one_exit() {
+    let site = Site::new();
+    site.file("hall.txt", "EE###E\nJJ..JJ\n")
+        .plan("--walkable hall.txt");
+    assert_eq!(site.column("exit"), "1 1 2 2");
+    assert_eq!(site.picture("flow.tif"), "1 1 _ _ _ 2 / 1 1 0 0 1 2");
+}

@@ -1,0 +1,375 @@
+//! Compares each result of a random study with what brute force gives.
+
+use headstart_core::{Cell, Grid};
+use serde_json::Value;
+
+use super::{CELL, Person, SNAP, SPEEDS, World, centre};
+use crate::plan::brute::{NEVER, in_time, leaves};
+use crate::plan::{Row, Site};
+
+/// The straight walk to the walkable ground.
+struct Walk {
+    to: Cell,
+    metres: f64,
+    /// Each cell on the way, and the share of the walk at which it is left.
+    cells: Vec<(Cell, f64)>,
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, what: impl std::fmt::Debug) {
+    let same =
+        found == expected || found.is_nan() && expected.is_nan() || (found - expected).abs() < 2e-3;
+    assert!(same, "{what:?}: found {found}, expected {expected}");
+}
+
+fn slowest(escapes_at: impl Fn(f64) -> bool) -> f64 {
+    SPEEDS
+        .into_iter()
+        .find(|&speed| escapes_at(speed))
+        .unwrap_or(NEVER)
+}
+
+fn share<T>(runs: &[T], escapes_in: impl Fn(&T) -> bool) -> f64 {
+    runs.iter().filter(|run| escapes_in(run)).count() as f64 / runs.len() as f64
+}
+
+impl World {
+    pub fn check(&self, site: &Site) {
+        self.check_rasters(site);
+        let rows = site.people();
+        assert_eq!(rows.len(), self.people.len());
+        self.people
+            .iter()
+            .zip(&rows)
+            .for_each(|(person, row)| self.check_person(person, row));
+        self.check_routes(site, &rows);
+        self.check_summary(&site.json("summary.json"), &rows);
+    }
+
+    /// Whoever is at the refuge has no deadline.
+    fn deadlines(&self, arrival: &Grid<f64>, pace: f64) -> Grid<f64> {
+        let mut deadlines = self.ground.at_pace(pace).deadlines(&self.exits, arrival);
+        deadlines[self.refuge] = NEVER;
+        deadlines
+    }
+
+    fn check_rasters(&self, site: &Site) {
+        let compare = |name: &str, expected: &dyn Fn(Cell) -> f64| {
+            let found = site.raster(name);
+            self.arrival
+                .cells()
+                .for_each(|cell| assert_close(found[cell], expected(cell), (name, cell)));
+        };
+        let deadlines = self.deadlines(&self.arrival, 1.0);
+        compare("deadline.tif", &|cell| deadlines[cell]);
+        let stored = site.raster("deadline.tif");
+        assert!(
+            !stored
+                .cells()
+                .any(|cell| stored[cell] > deadlines[cell] + 1e-9),
+            "a deadline was rounded up"
+        );
+        compare("arrival.tif", &|cell| {
+            if self.unknown[cell] {
+                f64::NAN
+            } else {
+                self.arrival[cell]
+            }
+        });
+        compare("status.tif", &|cell| match deadlines[cell] {
+            _ if self.unknown_ground[cell] => 5.0,
+            NEVER => 4.0,
+            deadline if in_time(deadline, self.delay) => 3.0,
+            deadline if deadline.is_finite() => 2.0,
+            deadline => f64::from(!deadline.is_nan()),
+        });
+        let if_walkable = |cell, value| {
+            if deadlines[cell].is_nan() {
+                f64::NAN
+            } else {
+                value
+            }
+        };
+        let at_speeds =
+            SPEEDS.map(|speed| (speed, self.deadlines(&self.arrival, speed / self.top_speed)));
+        let escapes = |cell, speed| {
+            at_speeds
+                .iter()
+                .any(|tried| tried.0 == speed && in_time(tried.1[cell], self.delay))
+        };
+        compare("min_speed.tif", &|cell| {
+            if_walkable(cell, slowest(|speed| escapes(cell, speed)))
+        });
+        assert_eq!(
+            site.path("out/escape_share.tif").exists(),
+            self.runs.len() > 1
+        );
+        if self.runs.len() > 1 {
+            let runs: Vec<_> = self
+                .runs
+                .iter()
+                .map(|run| self.deadlines(run, 1.0))
+                .collect();
+            compare("escape_share.tif", &|cell| {
+                if_walkable(cell, share(&runs, |run| in_time(run[cell], self.delay)))
+            });
+        }
+    }
+
+    fn walk(&self, person: &Person) -> Result<Walk, &'static str> {
+        let own = Cell::new(person.at[1] as usize, person.at[0] as usize);
+        let speed = &self.ground.speed;
+        if speed[own] > 0.0 {
+            return Ok(Walk {
+                to: own,
+                metres: 0.0,
+                cells: Vec::new(),
+            });
+        }
+        if self.unknown[own] && !self.walks_unknown {
+            return Err("unknown");
+        }
+        let walks = speed.cells().filter(|&to| speed[to] > 0.0).map(|to| {
+            let cells = speed
+                .cells()
+                .filter_map(|cell| Some((cell, leaves(person.at, centre(to), cell)?)));
+            let metres = (centre(to)[0] - person.at[0]).hypot(centre(to)[1] - person.at[1]) * CELL;
+            Walk {
+                to,
+                metres,
+                cells: cells.collect(),
+            }
+        });
+        let is_clear = |walk: &Walk| {
+            walk.cells
+                .iter()
+                .all(|&(cell, _)| cell == own || !self.barred[cell])
+        };
+        let allowed = walks.filter(|walk| walk.metres <= SNAP && is_clear(walk));
+        allowed
+            .min_by(|a, b| a.metres.total_cmp(&b.metres))
+            .ok_or("off_map")
+    }
+
+    fn pace(&self, person: &Person) -> f64 {
+        person.speed.map_or(1.0, |speed| speed / self.top_speed)
+    }
+
+    /// A walk's seconds, and the time by which it must start.
+    fn timing(&self, walk: &Walk, arrival: &Grid<f64>, pace: f64) -> (f64, f64) {
+        let seconds = walk.metres / self.ground.speed[walk.to] / pace;
+        let limits = walk
+            .cells
+            .iter()
+            .map(|&(cell, share)| arrival[cell] - share * seconds);
+        (seconds, limits.fold(NEVER, f64::min))
+    }
+
+    fn check_person(&self, person: &Person, row: &Row) {
+        let found = |column: &str| row[column].parse().unwrap_or(f64::NAN);
+        let walk = match self.walk(person) {
+            Ok(walk) => walk,
+            Err(status) => {
+                return assert_eq!(
+                    (&*row["status"], &*row["deadline_s"]),
+                    (status, ""),
+                    "{row:?}"
+                );
+            }
+        };
+        let deadline_in = |arrival: &Grid<f64>, pace| {
+            let (seconds, limit) = self.timing(&walk, arrival, pace);
+            limit.min(self.deadlines(arrival, pace)[walk.to] - seconds)
+        };
+        let (pace, escapes) = (self.pace(person), |deadline| {
+            in_time(deadline, person.delay)
+        });
+        let deadline = deadline_in(&self.arrival, pace);
+        let (status, escape) = if escapes(deadline) {
+            let start = person.delay + self.timing(&walk, &self.arrival, pace).0;
+            let times = self
+                .ground
+                .at_pace(pace)
+                .reached(walk.to, start, &self.arrival);
+            (
+                "escapes",
+                self.exits
+                    .iter()
+                    .map(|&exit| times[exit])
+                    .fold(NEVER, f64::min),
+            )
+        } else {
+            (
+                if deadline == -NEVER {
+                    "no_route"
+                } else {
+                    "too_late"
+                },
+                f64::NAN,
+            )
+        };
+        assert_eq!(row["status"], status, "{row:?}");
+        assert_close(
+            found("deadline_s"),
+            if deadline == -NEVER {
+                f64::NAN
+            } else {
+                deadline
+            },
+            row,
+        );
+        assert_close(found("escape_s"), escape, row);
+        assert_close(found("snap_m"), walk.metres, row);
+        assert_close(
+            found("min_speed"),
+            slowest(|speed| escapes(deadline_in(&self.arrival, speed / self.top_speed))),
+            row,
+        );
+        if self.runs.len() > 1 {
+            assert_close(
+                found("escape_share"),
+                share(&self.runs, |run| escapes(deadline_in(run, pace))),
+                row,
+            );
+        }
+    }
+
+    /// Walks a route move by move. Gives the cells passed, its seconds, and each cell's limit on
+    /// the time of leaving.
+    fn replay(&self, person: &Person, turns: &[Cell]) -> (Vec<Cell>, f64, Vec<(Cell, f64)>) {
+        let (walk, pace) = (self.walk(person).unwrap(), self.pace(person));
+        let (ground, mut seconds) = (
+            self.ground.at_pace(pace),
+            self.timing(&walk, &self.arrival, pace).0,
+        );
+        let mut limits: Vec<_> = walk
+            .cells
+            .iter()
+            .map(|&(cell, share)| (cell, self.arrival[cell] - share * seconds))
+            .collect();
+        limits
+            .extend((walk.to != self.refuge).then_some((walk.to, self.arrival[walk.to] - seconds)));
+        let (mut at, mut passed) = (walk.to, vec![walk.to]);
+        for &turn in &turns[usize::from(walk.metres > 0.0)..] {
+            let (down, across) = (
+                turn.row as i64 - at.row as i64,
+                turn.col as i64 - at.col as i64,
+            );
+            let count = (1..=down.abs().max(across.abs()))
+                .rfind(|count| down % count == 0 && across % count == 0);
+            for _ in 0..count.unwrap_or(0) {
+                let (down, across) = (down / count.unwrap(), across / count.unwrap());
+                let step = ground.step(at, down, across).expect("a legal move");
+                (at, seconds) = (step.to, seconds + step.seconds);
+                limits.extend(
+                    step.needs
+                        .iter()
+                        .map(|&cell| (cell, self.arrival[cell] - seconds)),
+                );
+                passed.extend(&step.needs[..if down.abs() + across.abs() == 3 { 3 } else { 1 }]);
+            }
+        }
+        assert!(self.exits.contains(&at), "the route ends at {at:?}");
+        (passed, seconds, limits)
+    }
+
+    fn check_routes(&self, site: &Site, rows: &[Row]) {
+        let number = |value: &Value| value.as_f64().unwrap_or(NEVER);
+        let cell = |x: &Value, y: &Value| {
+            Cell::new(
+                (self.arrival.rows() as f64 - number(y) / CELL) as usize,
+                (number(x) / CELL) as usize,
+            )
+        };
+        let routes = site.json("routes.geojson")["features"]
+            .as_array()
+            .unwrap()
+            .clone();
+        assert_eq!(
+            routes.len(),
+            rows.iter()
+                .filter(|row| !row["deadline_s"].is_empty())
+                .count()
+        );
+        let mut flow = self
+            .ground
+            .speed
+            .map(|&speed| if speed > 0.0 { 0.0 } else { f64::NAN });
+        let mut last_spare = -NEVER;
+        for route in &routes {
+            let (said, line) = (
+                &route["properties"],
+                route["geometry"]["coordinates"].as_array().unwrap(),
+            );
+            let index = number(&said["row"]) as usize - 1;
+            let (person, column) = (&self.people[index], |name: &str| {
+                rows[index][name].parse::<f64>().unwrap()
+            });
+            let (passed, seconds, limits) = self.replay(
+                person,
+                &Vec::from_iter(line.iter().map(|at| cell(&at[0], &at[1]))),
+            );
+            let leave_by = limits.iter().map(|limit| limit.1).fold(NEVER, f64::min);
+            assert_close(number(&said["leave_by_s"]), leave_by, route);
+            assert_close(number(&said["duration_s"]), seconds, route);
+            if leave_by.is_finite() {
+                let tightest = cell(&said["tightest_x"], &said["tightest_y"]);
+                assert!(
+                    limits
+                        .iter()
+                        .any(|&(cell, limit)| cell == tightest && limit < leave_by + 1e-3),
+                    "{route}"
+                );
+            }
+            if rows[index]["status"] == "escapes" {
+                assert!(
+                    said["kind"] == "quickest" && in_time(leave_by, person.delay),
+                    "{route}"
+                );
+                assert_close(person.delay + seconds, column("escape_s"), route);
+                passed.iter().for_each(|&cell| flow[cell] += person.heads);
+            } else {
+                assert_eq!(said["kind"], "latest_start");
+                assert_close(leave_by, column("deadline_s"), route);
+            }
+            assert!(std::mem::replace(&mut last_spare, column("spare_s")) <= column("spare_s"));
+        }
+        let found = site.raster("flow.tif");
+        flow.cells()
+            .for_each(|cell| assert_close(found[cell], flow[cell], ("flow", cell)));
+    }
+
+    fn check_summary(&self, summary: &Value, rows: &[Row]) {
+        let heads = |test: &dyn Fn(&Row) -> bool| -> f64 {
+            self.people
+                .iter()
+                .zip(rows)
+                .filter(|(_, row)| test(row))
+                .map(|(person, _)| person.heads)
+                .sum()
+        };
+        for status in ["escapes", "too_late", "no_route", "unknown", "off_map"] {
+            assert_eq!(
+                summary["counts"]["people"][status],
+                heads(&|row| row["status"] == status)
+            );
+        }
+        for point in summary["delay_curve"].as_array().unwrap() {
+            let escapes = |row: &Row| {
+                row["deadline_s"]
+                    .parse()
+                    .is_ok_and(|deadline: f64| deadline > point["delay_s"].as_f64().unwrap())
+            };
+            assert_eq!(point["escapes"], heads(&escapes), "{point}");
+        }
+        let mut total = 0.0;
+        for exit in summary["exits"].as_array().unwrap() {
+            assert_eq!(
+                exit["people"],
+                heads(&|row| row["exit"].parse().ok() == exit["id"].as_u64())
+            );
+            total += exit["people"].as_f64().unwrap();
+        }
+        assert_eq!(summary["counts"]["people"]["escapes"], total);
+    }
+}

@@ -1,0 +1,184 @@
+//! Rasters: their alignment, their coordinate systems, and what is wrong with them.
+
+use super::Site;
+
+const CORNER: (f64, f64) = (500_000.0, 4_000_000.0);
+const ROAD: &str = "--walkable road.asc --speed 1 --exits 500035,4000005";
+
+/// Four cells of 10 m from west to east, with the exit on the last.
+fn road() -> Site {
+    let site = Site::new();
+    site.grid("road.asc", CORNER, 10.0, "1 1 1 1");
+    site
+}
+
+#[test]
+fn a_cell_takes_the_earliest_arrival_and_is_unknown_unless_wholly_covered() {
+    let site = road();
+    site.grid(
+        "fire.asc",
+        (500_002.0, 4_000_000.0),
+        5.0,
+        "9 9 8 _ _ _ _ 4 / 9 9 9 _ _ _ _ _",
+    );
+    let ran = site.plan(&format!("{ROAD} --arrival fire.asc --time-unit min"));
+    assert_eq!(site.picture("arrival.tif"), "540 480 inf 240");
+    assert_eq!(site.picture("status.tif"), "5 3 3 3");
+    assert!(ran.err.contains("does not cover 1 walkable cell"));
+}
+
+#[test]
+fn unreached_exits_come_before_the_horizon_and_the_horizon_before_the_margin() {
+    let site = road();
+    site.grid("fire.asc", CORNER, 10.0, "0 900 _ _");
+    site.plan("--walkable road.asc --speed 1 --arrival fire.asc --time-unit s --exits unreached --horizon 10min --margin 30s");
+    assert_eq!(site.picture("deadline.tif"), "-30 560 570 570");
+}
+
+#[test]
+fn the_setback_counts_a_hazard_just_beyond_the_map() {
+    let site = road();
+    site.grid("fire.asc", (499_990.0, 4_000_000.0), 10.0, "5 _ _ _ _");
+    site.plan("--walkable road.asc --speed 1 --arrival fire.asc --time-unit s --exits unreached --setback 30 --from 500005,4000005");
+    assert_eq!(site.column("escape_s"), "20.000");
+}
+
+#[test]
+fn a_pocket_inside_the_hazard_is_warned_of() {
+    let site = Site::new();
+    site.grid("fire.asc", CORNER, 10.0, "9 9 9 _ / 9 _ 9 _ / 9 9 9 _");
+    let ran = site.plan("--arrival fire.asc --time-unit h --exits unreached");
+    assert!(
+        ran.err
+            .contains("1 pocket inside the hazard (1 cell, as at 500015,4000015)"),
+        "{}",
+        ran.err
+    );
+    site.grid("fire.asc", CORNER, 10.0, "9 9 9 _ / 9 _ _ _ / 9 9 9 _");
+    assert_eq!(
+        site.plan("--arrival fire.asc --time-unit h --exits unreached")
+            .err,
+        ""
+    );
+}
+
+#[test]
+fn slices_go_in_numeric_order_and_a_cell_arrives_with_the_slice_before() {
+    let site = Site::new();
+    site.grid("run2_5.asc", CORNER, 10.0, "0.3 0.1 -2 0 _ _");
+    site.grid("run2_20.asc", CORNER, 10.0, "0 0.3 _ 0.29 _ 0");
+    site.grid("run2_100.asc", CORNER, 10.0, "0 0 4 _ _ _");
+    let flags = "--slices run2_100.asc run2_20.asc run2_5.asc --threshold 0.3 --time-unit min --exits unreached";
+    assert!(site.plan(flags).err.contains("still gains ground"));
+    assert_eq!(site.picture("arrival.tif"), "0 300 1200 inf _ inf");
+    site.grid("run3_5.asc", CORNER, 10.0, "0 0 0 0 0 0");
+    site.refuses(
+        &flags.replace("--slices", "--slices run3_5.asc"),
+        &["run3_5.asc", "both timed 5"],
+    );
+}
+
+#[test]
+fn a_negative_arrival_must_be_declared() {
+    let site = road();
+    site.grid("fire.asc", CORNER, 10.0, "-1 50 -2 _");
+    let flags = format!("{ROAD} --arrival fire.asc --time-unit s --nodata -2");
+    site.refuses(
+        &flags,
+        &["fire.asc", "500005,4000005", "--nodata -1", "--burnt -1"],
+    );
+    site.plan(&format!("{flags} --burnt -1"));
+    assert_eq!(site.picture("arrival.tif"), "0 50 inf inf");
+}
+
+#[test]
+fn slopes_slow_the_climb_and_missing_heights_are_not_walked() {
+    let site = road();
+    site.grid("dem.asc", CORNER, 10.0, "_ 0 1 2");
+    let ran = site.plan(&format!("{ROAD} --dem dem.asc --from 500015,4000005"));
+    assert_eq!(
+        site.column("escape_s"),
+        format!("{:.3}", 20.0 * 0.35f64.exp())
+    );
+    assert_eq!(site.picture("status.tif"), "0 4 4 4");
+    assert!(ran.err.contains("no elevation for 1 walkable cell"));
+}
+
+#[test]
+fn cells_in_feet_are_converted_and_the_system_is_kept() {
+    let site = Site::new();
+    site.grid("road.asc", (7_600_000.0, 680_000.0), 100.0, "1 1")
+        .file("road.prj", "EPSG:2913");
+    let flags = "--speed 1 --exits 7600150,680050 --from 7600050,680050";
+    site.plan(&format!("--walkable road.asc {flags}"));
+    assert_eq!(site.column("escape_s"), "30.480");
+    std::fs::rename(site.path("out/status.tif"), site.path("road.tif")).unwrap();
+    site.plan(&format!("--walkable road.tif {flags}"));
+    assert_eq!(site.column("escape_s"), "30.480");
+    assert_eq!(site.json("summary.json")["map"]["crs"], "EPSG:2913");
+}
+
+#[test]
+fn what_is_not_in_true_metres_is_refused_with_its_mend() {
+    let site = road();
+    site.grid("degrees.asc", (-105.1, 39.4), 0.0003, "1 1");
+    site.refuses(
+        "--walkable degrees.asc --exits edge",
+        &["degrees.asc", "gdalwarp", "-t_srs EPSG:32613"],
+    );
+    site.refuses(
+        "--walkable degrees.asc --exits edge --crs 4326",
+        &["in degrees", "-t_srs EPSG:32613"],
+    );
+    site.refuses(
+        &format!("{ROAD} --crs EPSG:3857"),
+        &[
+            "road.asc",
+            "misstates lengths",
+            "gdalwarp -t_srs EPSG:32631",
+        ],
+    );
+    site.grid("fire.asc", CORNER, 10.0, "1 1 1 1")
+        .file("fire.prj", "EPSG:32612")
+        .file("road.prj", "EPSG:32613");
+    site.refuses(
+        &format!("{ROAD} --arrival fire.asc --time-unit s"),
+        &["fire.asc", "gdalwarp -t_srs EPSG:32613"],
+    );
+    site.file("plan.pgm", "P2 1 1 1 1")
+        .file("plan.wld", "1\n0.5\n0.5\n-1\n0\n0\n");
+    site.refuses("--walkable plan.pgm --exits edge", &["rotated", "gdalwarp"]);
+}
+
+#[test]
+fn errors_name_the_file_and_the_cause() {
+    let site = road();
+    site.grid("far.asc", (500_040.0, 4_000_000.0), 10.0, "1 1")
+        .grid("slow.asc", CORNER, 10.0, "1 -1 1 1");
+    site.file(
+        "cut.asc",
+        "ncols 4\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2",
+    )
+    .file("cut.tif", "II*\0\x08\0\0\0\x09");
+    site.refuses(&format!("{ROAD} --arrival road.asc"), &["--time-unit"]);
+    site.refuses(&format!("{ROAD} --delay 10"), &["needs a unit"]);
+    site.refuses(
+        &format!("{ROAD} --arrival far.asc --time-unit s"),
+        &["far.asc", "does not overlap"],
+    );
+    site.refuses(&format!("{ROAD} --dem cut.asc"), &["cut.asc", "cut short"]);
+    site.refuses(&format!("{ROAD} --dem cut.tif"), &["cut.tif", "cut short"]);
+    site.refuses(&format!("{ROAD} --dem absent.tif"), &["absent.tif"]);
+    site.refuses("--speed slow.asc --exits edge", &["slow.asc", "negative"]);
+    site.refuses(
+        "--walkable road.asc --exits 500100,4000005",
+        &["no walkable exit", "off the map"],
+    );
+    site.refuses("--walkable road.asc --exits 4000005,500035", &["swapped"]);
+    site.grid("wet.asc", CORNER, 10.0, "_ 0 0 1");
+    site.refuses(
+        &format!("{ROAD} --ignite 500005,4000005 --spread wet.asc --spread-unit ch/h"),
+        &["cannot spread"],
+    );
+    assert!(!site.path("out").exists());
+}

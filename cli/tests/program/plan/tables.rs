@@ -1,0 +1,111 @@
+//! People and exits in CSV.
+
+use super::Site;
+
+const ROAD: &str =
+    "--walkable road.asc --speed 2 --arrival wave.asc --time-unit s --exits 35,5 --people in.csv";
+
+/// A road along the south of a field. Its third cell floods first, and the field's west later.
+fn road() -> Site {
+    let site = Site::new();
+    site.grid(
+        "road.asc",
+        (0.0, 0.0),
+        10.0,
+        "0 0 0 0 / 0 0 0 0 / 0 0 0 0 / 1 1 1 1",
+    );
+    site.grid(
+        "wave.asc",
+        (0.0, 0.0),
+        10.0,
+        "90 _ _ _ / _ _ _ _ / _ _ _ _ / _ _ 60 _",
+    );
+    site
+}
+
+#[test]
+fn a_spreadsheets_file_keeps_its_columns_and_its_text_stays_text() {
+    let site = road();
+    let table = b"Residents;;;;;\r\n\r\nID;X;Y;Name;Status;Note\r\n7;5,0;5;Zo\xeb;=1+1;-3,5\r\n;;;;;\r\n7;15;5;@home;-x;\"a;b\"\r\n";
+    site.file("in.csv", table).plan(ROAD);
+    let written = std::fs::read_to_string(site.path("out/people.csv")).unwrap();
+    let expected = "\u{feff}ID,X,Y,Name,Status_input,Note,status,deadline_s,escape_s,spare_s,exit,snap_m\n\
+        7,\"5,0\",5,Zoë,'=1+1,\"-3,5\",escapes,50.000,15.000,50.000,1,0\n\
+        7,15,5,'@home,'-x,a;b,escapes,55.000,10.000,55.000,1,0\n";
+    assert_eq!(written, expected);
+}
+
+#[test]
+fn own_delays_and_speeds_are_used_and_a_tie_loses() {
+    let site = road();
+    site.file(
+        "in.csv",
+        "x,y,Delay,Speed (km/h),Residents\n5,5,,,2\n5,5,50s,,3\n5,5,0.5 min,3.6,4\n",
+    );
+    site.plan(&format!("{ROAD} --delay 49.998s"));
+    assert_eq!(site.column("status"), "escapes too_late escapes");
+    assert_eq!(site.column("escape_s"), "64.998 _ 60.000");
+    assert_eq!(site.json("summary.json")["counts"]["people"]["escapes"], 6);
+}
+
+#[test]
+fn nobody_is_dropped() {
+    let site = road();
+    let ran = site
+        .file("in.csv", "x,y,people\n5,35,2\n35,32,3\n,,4\n15,15,5\n")
+        .plan(ROAD);
+    assert_eq!(site.column("status"), "off_map off_map off_map escapes");
+    assert_eq!(site.column("snap_m"), "30 27 _ 10");
+    let counts = &site.json("summary.json")["counts"];
+    assert_eq!(
+        ["off_map", "off_map_in_hazard", "cut_off"].map(|key| &counts["people"][key]),
+        [9, 2, 5]
+    );
+    assert!(
+        ran.out
+            .contains("2 of them in the hazard's way; --snap 30 would"),
+        "{}",
+        ran.out
+    );
+    site.plan(&format!("{ROAD} --snap 30"));
+    assert_eq!(site.column("status"), "escapes escapes off_map escapes");
+}
+
+#[test]
+fn the_walk_to_an_exit_off_the_road_takes_time_and_must_beat_the_hazard() {
+    let site = road();
+    site.file("exits.csv", "name,x,y\nhall,5,35\nferry,900,5\n");
+    let ran = site.plan("--walkable road.asc --speed 2 --arrival wave.asc --time-unit s --exits exits.csv --snap 30 --from 15,5");
+    assert_eq!(
+        [site.column("escape_s"), site.column("deadline_s")],
+        ["20.000", "70.000"]
+    );
+    assert!(
+        ran.err
+            .contains("1 exit cannot be used: ferry (off the map"),
+        "{}",
+        ran.err
+    );
+    assert!(
+        ran.out.contains("1 person to exit 1 at 5,35 (hall)"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn a_doubtful_table_is_refused() {
+    let site = road();
+    let refuses = |table: &str, words: &[&str]| site.file("in.csv", table).refuses(ROAD, words);
+    refuses(
+        "x,y,delay\n5,5,10\n",
+        &["in.csv", "line 2, column delay", "no unit"],
+    );
+    refuses("x,y,speed\n5,5,-1\n", &["line 2, column speed", "negative"]);
+    refuses("x,y,people,count\n5,5,1,2\n", &["--count-column"]);
+    refuses(
+        "x,y\n500000,4000000\n500001,4000000\n",
+        &["in.csv", "does not overlap"],
+    );
+    refuses("lon,lat\n-105,39\n", &["--crs", "EPSG:32613"]);
+}
