@@ -64,6 +64,7 @@ impl Format {
             ),
             (_, "yaml" | "yml") => Self::RosMap,
             (_, "csv" | "tsv") => Self::Table,
+            (_, "geojson" | "json") => Self::GeoJson,
             (_, "asc") => Self::EsriAscii,
             _ if text.trim_start().starts_with('{') => Self::GeoJson,
             _ if raster::starts_as_esri_ascii(&text) => Self::EsriAscii,

@@ -1,6 +1,7 @@
 //! Text in the encodings that people's programs save.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
@@ -21,5 +22,23 @@ pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
         None => format!("\"{text}\""),
+    }
+}
+
+/// A path as one word of a shell command that an error suggests.
+pub fn for_shell(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    };
+    let plain = text
+        .chars()
+        .all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol));
+    if plain {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

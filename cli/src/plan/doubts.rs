@@ -115,7 +115,7 @@ pub fn longitudes(layers: &Layers) {
             layers.log.warn(format!("routes.geojson is in the map's own coordinates, since {} cannot be converted", crs.name));
         }
         Some(crs) if !crs.has_shift() => layers.log.warn(format!(
-            "the shift from the datum of {} to WGS 84 is not known, so routes.geojson may lie some hundred metres off",
+            "the shift from the datum of {} to WGS 84 is not known, so routes.geojson may lie some hundred metres off; an EPSG code in --crs may tell it",
             crs.name
         )),
         _ => {}

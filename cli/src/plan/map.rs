@@ -10,6 +10,7 @@ use crate::geo::align::par_grid;
 use crate::geo::check_size;
 use crate::geo::crs::Crs;
 use crate::geo::frame::{Bounds, Frame, Point};
+use crate::geo::text::for_shell;
 
 /// A projection that misstates lengths by more than this is refused, and by half of it, warned
 /// of. Equal-area systems for a whole continent, such as LANDFIRE's, stay under it.
@@ -116,25 +117,14 @@ pub fn check_metres(path: &Path, frame: Frame, crs: Option<&Crs>, log: &Log) -> 
     Ok(())
 }
 
-/// The command that reprojects a raster, with its name quoted for a shell.
+/// The command that reprojects a raster.
 pub fn gdalwarp(path: &Path, systems: &str) -> String {
-    let quoted = |path: &Path| {
-        let text = path.display().to_string();
-        let plain = text
-            .chars()
-            .all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol));
-        if plain {
-            text
-        } else {
-            format!("'{}'", text.replace('\'', r"'\''"))
-        }
-    };
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push("_warped.tif");
     format!(
         "gdalwarp {systems} -r near {} {}",
-        quoted(path),
-        quoted(&path.with_file_name(name))
+        for_shell(path),
+        for_shell(&path.with_file_name(name))
     )
 }
 

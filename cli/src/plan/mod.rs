@@ -39,7 +39,7 @@ use exits::Exits;
 use hazard::{Hazard, rounded_down};
 use layers::Layers;
 use questions::Questions;
-use routing::Routing;
+use routing::{Routed, Routing};
 use snap::Snapper;
 use study::Person;
 use terrain::Terrain;
@@ -129,8 +129,8 @@ pub fn study(options: Options, log: &Log) -> Result<Study> {
             walkers: &walkers,
             top_speed,
         };
-        let (flow, ends) = routing.answer(&mut router, &mut people)?;
-        let routes = routing.most_urgent(&router, &people, options.people.routes)?;
+        let Routed { flow, ends, routes } =
+            routing.answer(&mut router, &mut people, options.people.routes)?;
         (router.into_deadlines(), routes, Some(flow), ends)
     };
     let flow = flow.map(|flow| {

@@ -150,6 +150,16 @@ fn from_file(layers: &Layers, path: &Path, features: &Features) -> Result<Vec<Pe
             ));
         }
     };
+    if let Some(feature) = features
+        .features
+        .last()
+        .filter(|_| discount_total(&mut people))
+    {
+        warn(
+            &[features.place_of(feature)],
+            "that totals the others, counted as nobody",
+        );
+    }
     warn(&placeless, "without coordinates, counted as off_map");
     warn(
         &uncounted,
@@ -170,6 +180,19 @@ fn from_file(layers: &Layers, path: &Path, features: &Features) -> Result<Vec<Pe
         layers.log.warn(format!("{} lists nobody", path.display()));
     }
     Ok(people)
+}
+
+/// Takes the heads from a last row that is a spreadsheet's total, and says whether it was one.
+fn discount_total(people: &mut [Person]) -> bool {
+    let Some((last, others)) = people.split_last_mut() else {
+        return false;
+    };
+    let says_so =
+        |cell: &String| ["total", "totals", "grandtotal", "sum"].contains(&&*column_key(cell));
+    let sum: f64 = others.iter().map(|person| person.heads).sum();
+    let is_total = last.attributes.iter().any(says_so) && (last.heads - sum).abs() < 1e-6;
+    last.heads = if is_total { 0.0 } else { last.heads };
+    is_total
 }
 
 /// A stray row is `off_map`, but a whole table that is far away is in another system.

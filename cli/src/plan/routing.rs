@@ -1,10 +1,11 @@
 //! Everyone's deadline and route, and where those routes crowd together.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::Mutex;
 
 use anyhow::Result;
-use headstart_core::terrain::{self, Answer, Router, escapes};
+use headstart_core::terrain::{self, Router, escapes};
 use headstart_core::{Cell, Grid};
 use rayon::prelude::*;
 
@@ -14,6 +15,8 @@ use super::values::RouteCount;
 use super::walkers::Walker;
 use crate::geo::frame::{Point, grid_centre};
 use crate::geo::regions::Regions;
+
+const NO_PANIC: &str = "recording an answer does not panic";
 
 /// What routing needs to know of the study.
 pub struct Routing<'a> {
@@ -64,88 +67,105 @@ impl Flow {
     }
 }
 
+/// What routing finds, besides each person's outcome.
+pub struct Routed {
+    pub flow: Flow,
+    /// The cell where each person ends.
+    pub ends: Vec<Option<Cell>>,
+    /// Of those with the least time to spare, in that order.
+    pub routes: Vec<Route>,
+}
+
+/// The most urgent walkers so far. The others' routes are dropped, since all of them together
+/// might not fit in memory.
+struct Shortlist {
+    limit: usize,
+    /// By milliseconds to spare and position among the walkers. Those too late have no route yet.
+    entries: BTreeMap<(i64, usize), Option<Route>>,
+}
+
+impl Shortlist {
+    fn offer(&mut self, spare: f64, walker: usize, route: impl FnOnce() -> Option<Route>) {
+        let key = ((spare * 1e3).floor() as i64, walker);
+        if self.entries.len() < self.limit
+            || self
+                .entries
+                .last_key_value()
+                .is_some_and(|(last, _)| key < *last)
+        {
+            self.entries.insert(key, route());
+        }
+        if self.entries.len() > self.limit {
+            self.entries.pop_last();
+        }
+    }
+}
+
 impl Routing<'_> {
-    /// Fills in each walker's outcome. Gives the flow, and the cell where each person ends.
+    /// Fills in each walker's outcome.
     pub fn answer(
         &self,
         router: &mut Router,
         people: &mut [Person],
-    ) -> Result<(Flow, Vec<Option<Cell>>)> {
+        count: RouteCount,
+    ) -> Result<Routed> {
         let starts: Vec<_> = self
             .walkers
             .iter()
             .map(|walker| walker.start(self.top_speed))
             .collect();
         let threads = NonZero::new(rayon::current_num_threads()).unwrap_or(NonZero::<usize>::MIN);
-        let shared = Mutex::new((
-            Flow::new(self.map, people),
-            vec![None; people.len()],
-            people,
-        ));
-        router.answer_all(
-            &starts,
-            threads,
-            |index,
-             Answer {
-                 deadline, route, ..
-             }| {
-                let walker = &self.walkers[index];
-                let deadline = walker.walk.deadline(deadline, self.arrival, walker.pace);
-                let route = route.filter(|_| escapes(deadline, walker.delay));
-                let (flow, ends, people) = &mut *shared.lock().expect("recording does not panic");
-                let Person { outcome, heads, .. } = &mut people[walker.person];
-                if deadline > f64::NEG_INFINITY {
-                    (outcome.status, outcome.deadline) = (Status::TooLate, Some(deadline));
-                }
-                if let Some(route) = route {
-                    (outcome.status, outcome.escape) = (
-                        Status::Escapes,
-                        Some(starts[index].delay + route.duration()),
-                    );
-                    outcome.exit = self.exit_of(&route);
-                    ends[walker.person] = route.cells.last().copied();
-                    flow.add(&route.cells, *heads);
-                }
-            },
-        )?;
-        let (flow, ends, _) = shared.into_inner().expect("recording does not panic");
-        Ok((flow, ends))
-    }
-
-    /// The routes of those with the least time to spare, in that order.
-    pub fn most_urgent(
-        &self,
-        router: &Router,
-        people: &[Person],
-        count: RouteCount,
-    ) -> Result<Vec<Route>> {
-        let spare = |walker: &Walker| {
-            people[walker.person]
-                .outcome
-                .deadline
-                .map(|deadline| deadline - walker.delay)
+        let limit = if let RouteCount::First(count) = count {
+            count
+        } else {
+            usize::MAX
         };
-        let mut chosen: Vec<_> = self
-            .walkers
-            .iter()
-            .filter_map(|walker| Some((spare(walker)?, walker)))
-            .collect();
-        chosen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let RouteCount::First(count) = count {
-            chosen.truncate(count);
-        }
-        let route = |&(_, walker): &(f64, &Walker)| {
-            let start = walker.start(self.top_speed);
-            let found = match people[walker.person].outcome.status {
-                Status::Escapes => router.quickest(start)?,
-                _ => router.latest(start)?,
-            };
-            anyhow::Ok(found.map(|route| self.on_map(walker, &route)))
+        let flow = Mutex::new(Flow::new(self.map, people));
+        let shortlist = Shortlist {
+            limit,
+            entries: BTreeMap::new(),
         };
-        chosen
-            .par_iter()
-            .filter_map(|chosen| route(chosen).transpose())
-            .collect()
+        let shared = Mutex::new((vec![None; people.len()], people, shortlist));
+        router.answer_all(&starts, threads, |index, answer| {
+            let walker = &self.walkers[index];
+            let deadline = walker
+                .walk
+                .deadline(answer.deadline, self.arrival, walker.pace);
+            if deadline == f64::NEG_INFINITY {
+                return;
+            }
+            let route = answer.route.filter(|_| escapes(deadline, walker.delay));
+            let mut shared = shared.lock().expect(NO_PANIC);
+            let (ends, people, shortlist) = &mut *shared;
+            shortlist.offer(deadline - walker.delay, index, || {
+                Some(self.on_map(walker, route.as_ref()?))
+            });
+            let Person { outcome, heads, .. } = &mut people[walker.person];
+            (outcome.status, outcome.deadline) = (Status::TooLate, Some(deadline));
+            let Some(route) = route else { return };
+            (outcome.status, outcome.exit) = (Status::Escapes, self.exit_of(&route));
+            outcome.escape = Some(starts[index].delay + route.duration());
+            ends[walker.person] = route.cells.last().copied();
+            let heads = *heads;
+            drop(shared);
+            flow.lock().expect(NO_PANIC).add(&route.cells, heads);
+        })?;
+        let (ends, _, shortlist) = shared.into_inner().expect(NO_PANIC);
+        let complete = |((_, index), route): ((i64, usize), Option<Route>)| match route {
+            Some(route) => anyhow::Ok(Some(route)),
+            None => Ok(router
+                .latest(starts[index])?
+                .map(|route| self.on_map(&self.walkers[index], &route))),
+        };
+        let routes = shortlist
+            .entries
+            .into_par_iter()
+            .filter_map(|entry| complete(entry).transpose());
+        Ok(Routed {
+            routes: routes.collect::<Result<_>>()?,
+            flow: flow.into_inner().expect(NO_PANIC),
+            ends,
+        })
     }
 
     fn exit_of(&self, route: &terrain::Route) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 
-use super::{Crs, Projection};
+use super::{Crs, Projection, own_name};
 
 const MODEL: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
@@ -245,19 +245,14 @@ impl Crs {
                 return Ok(None);
             }
             (None, None) => {
-                let cited = keys
-                    .words(CITATION)
-                    .or(keys.words(PROJECTED_CITATION))
-                    .filter(|&name| name != "unknown");
-                let name = code
-                    .map(|code| format!("EPSG:{code}"))
-                    .or(cited.map(str::to_owned));
+                let cited = keys.words(CITATION).or(keys.words(PROJECTED_CITATION));
+                let name = code.map_or_else(|| own_name(cited), |code| format!("EPSG:{code}"));
                 let unit = || {
                     keys.linear_unit()
                         .context("the coordinate system states no unit of length")
                 };
                 Self {
-                    name: name.unwrap_or("a custom system".into()),
+                    name,
                     unit: (!degrees).then(unit).transpose()?,
                     keys: GeoKeys::default(),
                     projection: keys.definition().and_then(|text| Projection::new(&text)),

@@ -106,15 +106,7 @@ impl Crs {
     }
 
     fn from_wkt(wkt: &str) -> Result<Self> {
-        let mut depths = wkt.bytes().scan(0, |depth, byte| {
-            *depth += i32::from(b"[(".contains(&byte)) - i32::from(b"])".contains(&byte));
-            Some(*depth)
-        });
-        ensure!(
-            depths.all(|depth| depth <= MAX_WKT_DEPTH),
-            "the coordinate system nests too deeply"
-        );
-        let mut wkt: String = wkt.lines().map(str::trim).collect();
+        let mut wkt: String = first_element(wkt)?.lines().map(str::trim).collect();
         // A projected system's last identifier is its own only if it closes the text.
         let closing = wkt
             .strip_suffix("]]")
@@ -129,11 +121,7 @@ impl Crs {
             Some(projection) => projection.unit(),
             None => Some(last_unit(&wkt).context("the coordinate system cannot be read")?),
         };
-        let name = wkt
-            .split('"')
-            .nth(1)
-            .unwrap_or("a custom system")
-            .to_owned();
+        let name = own_name(wkt.split('"').nth(1));
         wkt.retain(|symbol| symbol != '|');
         Ok(Self {
             name,
@@ -221,6 +209,29 @@ impl Crs {
     }
 }
 
+/// The text up to its first bracket's partner. ESRI puts a vertical system after that.
+fn first_element(wkt: &str) -> Result<&str> {
+    let mut depth = 0;
+    for (at, byte) in wkt.bytes().enumerate() {
+        depth += i32::from(b"[(".contains(&byte)) - i32::from(b"])".contains(&byte));
+        ensure!(
+            depth <= MAX_WKT_DEPTH,
+            "the coordinate system nests too deeply"
+        );
+        if depth == 0 && byte == b']' {
+            return Ok(&wkt[..=at]);
+        }
+    }
+    bail!("the coordinate system is cut short")
+}
+
+/// What to call a system that has no code.
+fn own_name(name: Option<&str>) -> String {
+    name.filter(|&name| name != "unknown")
+        .unwrap_or("a custom system")
+        .to_owned()
+}
+
 /// The linear unit of a local or unknown projected system.
 fn last_unit(wkt: &str) -> Option<f64> {
     let (_, unit) = wkt.rsplit_once("UNIT[")?;
@@ -228,7 +239,7 @@ fn last_unit(wkt: &str) -> Option<f64> {
     let planar = ["PROJ", "LOCAL", "ENG"]
         .iter()
         .any(|kind| wkt.starts_with(kind));
-    (planar && metres > 0.0 && wkt.ends_with(']')).then_some(metres)
+    (planar && metres > 0.0).then_some(metres)
 }
 
 /// Metres between two nearby longitudes and latitudes, as the chord through the ellipsoid.
@@ -304,6 +315,12 @@ mod tests {
         let oregon = Crs::from_epsg(2913).unwrap();
         assert_eq!(oregon.unit, Some(0.3048));
         assert!(oregon.distortion(around(7.6e6, 6.8e5)).unwrap() < 1e-3);
+    }
+
+    #[test]
+    fn a_vertical_system_does_not_lend_its_unit() {
+        let both = format!(r#"{ESRI_UTM_13},VERTCS["NAVD88",UNIT["Foot",0.3048]]"#);
+        assert_eq!(Crs::parse(&both).unwrap().unit, Some(1.0));
     }
 
     #[test]

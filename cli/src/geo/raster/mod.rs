@@ -10,7 +10,7 @@ mod write;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use headstart_core::{Cell, Grid};
 
 pub use ascii::starts_as_esri_ascii;
@@ -68,28 +68,33 @@ impl Raster {
 
 /// Reads a raster of any format. Values in `nodata` are treated like the file's own nodata.
 pub fn read(path: &Path, nodata: &[f64]) -> Result<Raster> {
-    named(path, || {
-        let mut raster = match Format::of(path)? {
-            Format::GeoTiff => geotiff::read(&geotiff::open(path)?, nodata)?,
-            Format::EsriAscii => ascii::read(File::open(path)?, nodata)?,
-            Format::Image => image::floor_plan(&read_whole(path)?)?,
-            Format::RosMap => return ros::read(path),
-            Format::TextMap => return text_map::read(&text::decode(&read_whole(path)?)),
-            _ => bail!("a raster is needed here, such as GeoTIFF or ESRI ASCII"),
-        };
-        if raster.crs.is_none() {
-            raster.crs = Crs::beside(path)?;
-        }
-        let world = ["tfw", "pgw", "wld"]
-            .iter()
-            .find_map(|extension| sidecar(path, extension));
-        if let Some(world) = world.filter(|_| !raster.frame.georeferenced) {
-            raster.frame = named(&world, || {
-                place(raster.frame, &text::decode(&read_whole(&world)?))
-            })?;
-        }
-        Ok(raster)
-    })
+    // The parsers know no names, so the commands that their errors suggest have a placeholder.
+    let with_name =
+        |error| anyhow!(format!("{error:#}").replace("THIS_FILE", &text::for_shell(path)));
+    named(path, || read_any(path, nodata).map_err(with_name))
+}
+
+fn read_any(path: &Path, nodata: &[f64]) -> Result<Raster> {
+    let mut raster = match Format::of(path)? {
+        Format::GeoTiff => geotiff::read(&geotiff::open(path)?, nodata)?,
+        Format::EsriAscii => ascii::read(File::open(path)?, nodata)?,
+        Format::Image => image::floor_plan(&read_whole(path)?)?,
+        Format::RosMap => return ros::read(path),
+        Format::TextMap => return text_map::read(&text::decode(&read_whole(path)?)),
+        _ => bail!("a raster is needed here, such as GeoTIFF or ESRI ASCII"),
+    };
+    if raster.crs.is_none() {
+        raster.crs = Crs::beside(path)?;
+    }
+    let world = ["tfw", "pgw", "wld"]
+        .iter()
+        .find_map(|extension| sidecar(path, extension));
+    if let Some(world) = world.filter(|_| !raster.frame.georeferenced) {
+        raster.frame = named(&world, || {
+            place(raster.frame, &text::decode(&read_whole(&world)?))
+        })?;
+    }
+    Ok(raster)
 }
 
 /// The system that a raster states, without reading its cells.

@@ -16,7 +16,12 @@ pub struct Marks {
 }
 
 pub fn starts_as_text_map(text: &str) -> bool {
-    let first = text.trim_start().lines().next().unwrap_or("").trim_end();
+    let first = text
+        .trim_start()
+        .split(['\n', '\r'])
+        .next()
+        .unwrap_or("")
+        .trim_end();
     // Mostly, not wholly, so that a slip in the first row gets this reader's error.
     let known = first
         .chars()

@@ -15,7 +15,10 @@ use super::geotiff::{GDAL_METADATA, GDAL_NODATA, PIXEL_SCALE, TIE_POINTS, TRANSF
 use crate::geo::crs::{Crs, GeoKeys};
 use crate::geo::frame::Frame;
 
-const TILE: usize = 256;
+/// The side of a tile, which TIFF wants to be a multiple of 16.
+fn tile_side(rows: usize, cols: usize) -> usize {
+    rows.max(cols).next_multiple_of(16).min(256)
+}
 
 /// Writes float32 with NaN as nodata. The statistics leave out infinities, so that a GIS
 /// stretches its colours over the finite values.
@@ -57,10 +60,11 @@ pub fn write_classes(
 }
 
 fn image<T: TiffWriteSample>(frame: Frame, crs: Option<&Crs>) -> ImageBuilder {
+    let side = tile_side(frame.rows, frame.cols) as u32;
     let image = ImageBuilder::new(frame.cols as u32, frame.rows as u32)
         .sample_type::<T>()
         .compression(Compression::Deflate)
-        .tiles(TILE as u32, TILE as u32);
+        .tiles(side, side);
     let Frame { origin, step, .. } = frame;
     let mut tags = Vec::new();
     if frame.georeferenced && step.x > 0.0 && step.y < 0.0 {
@@ -102,23 +106,24 @@ fn write_tiles<T>(
 where
     T: TiffWriteSample + Copy + Default + Sync,
 {
+    let side = tile_side(values.rows(), values.cols());
     let options = BlockEncodingOptions {
         byte_order: ByteOrder::LittleEndian,
         compression: Compression::Deflate,
         predictor,
         samples_per_pixel: 1,
-        row_width_pixels: TILE,
+        row_width_pixels: side,
         jpeg_options: None,
         jpeg_sampling: None,
         deflate_level: Some(1),
     };
     let mut writer = TiffWriter::new(sink, WriteOptions::auto())?;
     let handle = writer.add_image(image.predictor(predictor))?;
-    let across = values.cols().div_ceil(TILE);
-    for down in 0..values.rows().div_ceil(TILE) {
+    let across = values.cols().div_ceil(side);
+    for down in 0..values.rows().div_ceil(side) {
         let compress = |col| {
             compress_block(
-                &tile(values, Cell::new(down * TILE, col * TILE)),
+                &tile(values, side, Cell::new(down * side, col * side)),
                 options,
                 col,
             )
@@ -131,11 +136,11 @@ where
     Ok(writer.finish()?.flush()?)
 }
 
-fn tile<T: Copy + Default>(values: &Grid<T>, corner: Cell) -> Vec<T> {
-    let mut tile = vec![T::default(); TILE * TILE];
-    let width = TILE.min(values.cols() - corner.col);
+fn tile<T: Copy + Default>(values: &Grid<T>, side: usize, corner: Cell) -> Vec<T> {
+    let mut tile = vec![T::default(); side * side];
+    let width = side.min(values.cols() - corner.col);
     for (into, row) in tile
-        .chunks_mut(TILE)
+        .chunks_mut(side)
         .zip(values.values().chunks(values.cols()).skip(corner.row))
     {
         into[..width].copy_from_slice(&row[corner.col..][..width]);
@@ -222,6 +227,7 @@ mod tests {
 
     #[test]
     fn a_sparse_tile_is_nodata_and_not_an_arrival_at_zero() {
+        const TILE: usize = 256;
         let nodata = Tag::new(GDAL_NODATA, TagValue::Ascii("-9999".into()));
         let mut writer = TiffWriter::new(Cursor::new(Vec::new()), WriteOptions::auto()).unwrap();
         let handle = writer

@@ -24,6 +24,7 @@ pub fn write(mut sink: impl Write, study: &Study, files: &[&str]) -> Result<()> 
             "cell_height_m": map.cell_size().y,
             "crs": map.crs.as_ref().map(|crs| &crs.name),
             "bounds": [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y],
+            "floor_plan": study.is_floor_plan,
             "exit_cells": study.exit_cells.values().iter().filter(|&&exit| exit).count(),
         },
         "warnings": study.warnings,

@@ -94,11 +94,14 @@ impl Ground {
     pub fn reached(&self, start: Cell, time: f64, arrival: &Grid<f64>) -> Grid<f64> {
         let (mut times, moves) = (self.speed.map(|_| NEVER), self.moves());
         times[start] = time;
-        while let Some(step) = moves.iter().find(|step| {
-            let end = times[step.from] + step.seconds;
-            end < times[step.to] && in_time(step.limit(arrival), end)
-        }) {
-            times[step.to] = times[step.from] + step.seconds;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for step in &moves {
+                let end = times[step.from] + step.seconds;
+                if end < times[step.to] && in_time(step.limit(arrival), end) {
+                    (times[step.to], changed) = (end, true);
+                }
+            }
         }
         times
     }

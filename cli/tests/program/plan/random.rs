@@ -2,6 +2,9 @@
 
 mod check;
 
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+
 use headstart_core::{Cell, Grid};
 
 use super::Site;
@@ -56,6 +59,8 @@ struct World {
     refuge: Cell,
     delay: f64,
     people: Vec<Person>,
+    /// Deadlines by hazard and pace, since brute force is slow.
+    solved: RefCell<HashMap<(*const Grid<f64>, u64), Grid<f64>>>,
 }
 
 /// Writes the first `cols` columns of a layer.
@@ -214,6 +219,7 @@ fn world(site: &Site, dice: &mut Dice) -> (World, String) {
         if unreached { "--exits unreached" } else { "" },
     );
     let world = World {
+        solved: RefCell::default(),
         top_speed: speed.values().iter().copied().fold(0.0, f64::max),
         unknown_ground: Grid::from_fn(rows, cols, |cell| {
             unknown[cell] && speed[cell] > 0.0 && closed[cell] == 0.0
@@ -239,7 +245,7 @@ fn world(site: &Site, dice: &mut Dice) -> (World, String) {
 
 #[test]
 fn every_output_agrees_with_brute_force() {
-    let mut statuses = std::collections::BTreeSet::new();
+    let mut statuses = BTreeSet::new();
     for seed in 0..100 {
         let site = Site::new();
         let (world, flags) = world(&site, &mut Dice(seed));

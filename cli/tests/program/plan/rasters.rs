@@ -147,7 +147,10 @@ fn what_is_not_in_true_metres_is_refused_with_its_mend() {
     );
     site.file("plan.pgm", "P2 1 1 1 1")
         .file("plan.wld", "1\n0.5\n0.5\n-1\n0\n0\n");
-    site.refuses("--walkable plan.pgm --exits edge", &["rotated", "gdalwarp"]);
+    site.refuses(
+        "--walkable plan.pgm --exits edge",
+        &["rotated", "gdalwarp -r near plan.pgm"],
+    );
 }
 
 #[test]

@@ -49,6 +49,16 @@ fn own_delays_and_speeds_are_used_and_a_tie_loses() {
 }
 
 #[test]
+fn a_total_row_is_not_counted_again() {
+    let site = road();
+    let ran = site
+        .file("in.csv", "id,x,y,people\na,5,5,2\nb,15,5,3\nTotal,,,5\n")
+        .plan(ROAD);
+    assert_eq!(site.json("summary.json")["counts"]["people"]["total"], 5);
+    assert!(ran.err.contains("totals the others"));
+}
+
+#[test]
 fn nobody_is_dropped() {
     let site = road();
     let ran = site
