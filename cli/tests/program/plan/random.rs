@@ -42,6 +42,8 @@ struct Person {
     speed: Option<f64>,
 }
 
+type HazardAndPace = (*const Grid<f64>, u64);
+
 /// What the rules make of the files and flags.
 struct World {
     ground: Ground,
@@ -59,8 +61,8 @@ struct World {
     refuge: Cell,
     delay: f64,
     people: Vec<Person>,
-    /// Deadlines by hazard and pace, since brute force is slow.
-    solved: RefCell<HashMap<(*const Grid<f64>, u64), Grid<f64>>>,
+    /// The deadlines found so far, since brute force is slow.
+    solved: RefCell<HashMap<HazardAndPace, Grid<f64>>>,
 }
 
 /// Writes the first `cols` columns of a layer.
