@@ -1,0 +1,36 @@
+"""A hazard spreads over a grid: who gets out, by which route, and how long can they wait?
+
+On real ground, in metres and seconds, see `deadline`, `routes`, `min_speed`, `travel_time`,
+`spread` and `ensemble`. On the whole-minute maps of contest problems, see `escape`.
+
+>>> import headstart, numpy as np
+>>> speed = np.full((1, 4), 2.0)
+>>> arrival = [[np.inf, np.inf, 60, np.inf]]
+>>> headstart.deadline(speed, arrival, (0, 3), cell_size=10)
+array([[50., 55., 60., inf]])
+"""
+
+from . import _native
+from ._ensemble import Ensemble, ensemble
+from ._step import Answer, Escape, escape
+from ._terrain import Route, deadline, min_speed, routes, spread, travel_time
+
+__version__: str = _native.VERSION
+
+TIE: float = _native.TIE
+"""The seconds that one must have to spare. Someone escapes if ``delay + TIE < deadline``."""
+
+__all__ = [
+    "TIE",
+    "Answer",
+    "Ensemble",
+    "Escape",
+    "Route",
+    "deadline",
+    "ensemble",
+    "escape",
+    "min_speed",
+    "routes",
+    "spread",
+    "travel_time",
+]

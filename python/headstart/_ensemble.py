@@ -1,0 +1,112 @@
+"""Many runs of a hazard model at once."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays
+from ._arrays import Cells, Raster
+from ._labels import Labels
+from ._reduce import Runs
+from ._runs import SECONDS, Job, Tally
+from ._scenario import Caution, CellSize, Exits, Scenario, read_exits, read_ground
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """What many runs say together. Each array is a `DataArray` if an argument was one."""
+
+    escape_share: Any
+    """The share of runs in which someone who knew that run could escape; NaN if not walkable."""
+    deadline: Any
+    """The deadline under `arrival`. One route, left before then, is safe in every run."""
+    arrival: Any
+    """The earliest arrival of any run, in seconds, after the horizon and the margin."""
+    runs: int
+    """How many runs there were."""
+
+
+def ensemble(
+    speed: ArrayLike,
+    runs: ArrayLike | Iterable[ArrayLike | str | os.PathLike[str]],
+    exits: Exits,
+    *,
+    delay: float = 0.0,
+    time_unit: Literal["s", "min", "h"] | None = None,
+    nodata: float | None = None,
+    cell_size: CellSize = 1.0,
+    moves: int = 16,
+    elevation: ArrayLike | None = None,
+    refuges: Cells | None = None,
+    horizon: float | None = None,
+    margin: float = 0.0,
+    threads: int | None = None,
+    client: Any = None,
+) -> Ensemble:
+    """The escape share over many runs of a hazard model, and the deadline that holds in all.
+
+    Runs are read a few at a time, so memory does not grow with their number.
+
+    Parameters
+    ----------
+    runs
+        Arrival times on the grid of `speed`: arrays, paths of rasters (with ``headstart[raster]``),
+        or a NumPy, Dask or xarray stack whose first dimension is the run.
+    exits
+        As for `deadline`. ``"unreached"`` is where no run comes, and has every run read twice.
+    delay
+        The seconds at which people leave, for the share.
+    time_unit
+        That of the runs. Files must be given one; arrays are otherwise in seconds.
+    nodata
+        A value that means "not reached", where the runs do not declare it.
+    threads
+        How many runs to work on at once without a client; by default, one for each core.
+    client
+        A `dask.distributed.Client` (with ``headstart[dask]``). The ground is sent once, and the
+        runs are read and reduced on the workers, so paths must be ones that they can open.
+
+    The other arguments are as for `deadline`.
+
+    Examples
+    --------
+    >>> result = ensemble([[1, 1, 1]], [[[9, 9, 9]], [[1.5, 9, 9]]], (0, 0))
+    >>> result.escape_share, result.deadline
+    (array([[1. , 1. , 0.5]]), array([[ 1.5,  0.5, -0.5]]))
+    """
+    if time_unit not in (None, *SECONDS):
+        raise ValueError(f"time_unit: expected 's', 'min' or 'h', found {time_unit!r}")
+    if not (nodata is None or isinstance(nodata, int | float | np.integer | np.floating)):
+        raise TypeError(f"nodata: expected a number, found {type(nodata).__name__}")
+    if client is not None and not hasattr(client, "compute"):
+        raise TypeError(f"client: expected a Dask Client, found {type(client).__name__}")
+    labels = Labels.of(speed=speed, runs=runs)
+    all_runs = Runs(labels.align("runs", runs), labels, client, _arrays.thread_count(threads))
+    ground = read_ground(labels, speed, cell_size, moves, elevation)
+    caution = Caution.checked(horizon, margin)
+    job = Job(ground.shape, time_unit, nodata, caution, _arrays.number("delay", delay))
+    earliest = None
+    if isinstance(exits, str) and exits == "unreached":
+        if isinstance(runs, Iterator):
+            raise ValueError("runs: 'unreached' exits have them read twice, so give a list")
+        earliest = all_runs.reduce(job, _earliest)
+    scenario = Scenario(ground, None, *read_exits(labels, ground, earliest, exits, refuges))
+    result = all_runs.reduce(replace(job, scenario=scenario), _conclude)
+    names = ("escape_share", "deadline", "arrival")
+    return replace(result, **{name: labels.restore(getattr(result, name), name) for name in names})
+
+
+def _earliest(_: Job, tally: Tally) -> Raster:
+    return tally.earliest
+
+
+def _conclude(job: Job, tally: Tally) -> Ensemble:
+    assert tally.escapes is not None
+    arrival = job.caution.apply(np.fmin(tally.earliest, np.inf, dtype=np.float64), job.shape)
+    deadline = job.deadlines(arrival)
+    share = np.where(np.isnan(deadline), np.nan, tally.escapes / tally.runs)
+    return Ensemble(share, deadline, arrival, tally.runs)

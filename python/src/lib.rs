@@ -1,0 +1,42 @@
+//! The native half of the Python package. The Python half checks and converts every argument, and
+//! documents it; this half lends the arrays to the engine.
+
+mod detach;
+mod inputs;
+mod step;
+mod terrain;
+
+use headstart_core::{Cell, Grid};
+use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+
+type Array<'py, T> = Bound<'py, PyArray2<T>>;
+
+/// Hands a grid's storage to NumPy.
+fn to_array<T: Element>(py: Python<'_>, grid: Grid<T>) -> PyResult<Array<'_, T>> {
+    let shape = [grid.rows(), grid.cols()];
+    grid.into_values().into_pyarray(py).reshape(shape)
+}
+
+/// One row for each cell.
+fn cells_to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Array<'py, i64>> {
+    let pairs = cells
+        .iter()
+        .flat_map(|cell| [cell.row as i64, cell.col as i64]);
+    Vec::from_iter(pairs)
+        .into_pyarray(py)
+        .reshape([cells.len(), 2])
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::step::{escape, parse_map};
+    #[pymodule_export]
+    use crate::terrain::{deadline, routes, slowest_speed, spread, travel_time};
+
+    #[pymodule_export]
+    const TIE: f64 = headstart_core::terrain::TIE;
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,151 @@
+//! Whole-minute maps. They cross over as arrays of the plain map's symbols.
+
+use std::num::NonZeroU32;
+
+use headstart_core::step::{Goal, Kind, Map, MapError, Outcome, Rules, Study, Wait};
+use headstart_core::terrain::Progress;
+use headstart_core::{Cell, Grid};
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::inputs::{blame, values};
+use crate::{Array, cells_to_array, detach, to_array};
+
+const SYMBOLS: [(u8, Kind); 5] = [
+    (b'.', Kind::Floor),
+    (b'#', Kind::Wall),
+    (b'F', Kind::Hazard),
+    (b'J', Kind::Person),
+    (b'E', Kind::Exit),
+];
+
+/// Below this many cells for all the people together, a call ends before anyone could interrupt it.
+const BRIEF: usize = 1 << 20;
+
+#[pyfunction]
+pub fn parse_map<'py>(py: Python<'py>, text: &str) -> PyResult<Array<'py, u8>> {
+    let symbol = |kind: &Kind| {
+        SYMBOLS
+            .iter()
+            .find(|pair| pair.1 == *kind)
+            .map_or(b'#', |pair| pair.0)
+    };
+    let symbols = detach::run(py, |_| {
+        Ok(text
+            .parse::<Map>()
+            .map_err(blame("map"))?
+            .to_grid()
+            .map(symbol))
+    })?;
+    to_array(py, symbols)
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct PyRules {
+    goal: Option<String>,
+    shelter: bool,
+    tie: bool,
+    moves_per_minute: NonZeroU32,
+    minutes_per_spread: NonZeroU32,
+    diagonal: bool,
+}
+
+impl PyRules {
+    fn rules(&self) -> PyResult<Rules> {
+        let goal = match self.goal.as_deref() {
+            None => Goal::ExitsOrEdge,
+            Some("edge") => Goal::OffEdge,
+            Some("border") => Goal::Border,
+            Some("exits") => Goal::Exits,
+            Some(other) => {
+                return Err(blame("goal")(format!(
+                    "{other:?} is none of edge, border and exits"
+                )));
+            }
+        };
+        let rules = Rules::new()
+            .goal(goal)
+            .shelter(self.shelter)
+            .tie(self.tie)
+            .diagonal(self.diagonal);
+        Ok(rules
+            .moves_per_minute(self.moves_per_minute)
+            .minutes_per_spread(self.minutes_per_spread))
+    }
+}
+
+/// Status, minutes, route, longest wait, and tightest point.
+type Answer<'py> = (
+    &'static str,
+    Option<u64>,
+    Option<Array<'py, i64>>,
+    Option<Bound<'py, PyAny>>,
+    Option<(usize, usize)>,
+);
+
+#[pyfunction]
+pub fn escape<'py>(
+    py: Python<'py>,
+    symbols: PyReadonlyArray2<u8>,
+    people: Vec<(usize, usize)>,
+    rules: PyRules,
+) -> PyResult<(Vec<Answer<'py>>, Array<'py, f64>, Array<'py, f64>)> {
+    let (rules, shape) = (rules.rules()?, symbols.shape());
+    let symbols = Grid::from_values(shape[0], shape[1], values(&symbols)?.to_vec())
+        .ok_or(MapError::Empty)
+        .map_err(blame("map"))?;
+    let is_brief = symbols.values().len().saturating_mul(people.len() + 2) < BRIEF;
+    let job = move |progress: Progress| {
+        let kind = |symbol: &u8| {
+            SYMBOLS
+                .iter()
+                .find(|pair| pair.0 == *symbol)
+                .map_or(Kind::Wall, |pair| pair.1)
+        };
+        let study = Study::new(
+            &Map::from_grid(&symbols.map(kind)).map_err(blame("map"))?,
+            &rules,
+        );
+        let starts = people.iter().map(|&(row, col)| Cell::new(row, col));
+        let wanted = starts.take_while(|_| progress(0.0).is_continue());
+        let fates: Vec<_> = wanted
+            .map(|start| (study.outcome(start), study.longest_wait(start)))
+            .collect();
+        Ok((fates, study.arrival(), study.deadline()))
+    };
+    let (fates, arrival, deadline) = if is_brief {
+        detach::run(py, job)
+    } else {
+        detach::run_apart(py, job)
+    }?;
+    let answers = fates
+        .into_iter()
+        .map(|(outcome, wait)| answer(py, outcome, wait));
+    Ok((
+        answers.collect::<PyResult<_>>()?,
+        to_array(py, arrival)?,
+        to_array(py, deadline)?,
+    ))
+}
+
+fn answer(py: Python<'_>, outcome: Outcome, wait: Option<Wait>) -> PyResult<Answer<'_>> {
+    let route = match outcome {
+        Outcome::Escapes(route) => route,
+        Outcome::CutOff { .. } => return Ok(("cut_off", None, None, None, None)),
+        Outcome::WalledIn { .. } => return Ok(("walled_in", None, None, None, None)),
+    };
+    let wait = match wait {
+        Some(Wait::Minutes(minutes)) => Some(minutes.into_pyobject(py)?.into_any()),
+        Some(Wait::Forever) => Some(f64::INFINITY.into_pyobject(py)?.into_any()),
+        None => None,
+    };
+    let tightest = route.tightest.map(|point| (point.cell.row, point.cell.col));
+    Ok((
+        "escapes",
+        Some(route.minutes),
+        Some(cells_to_array(py, &route.cells)?),
+        wait,
+        tightest,
+    ))
+}

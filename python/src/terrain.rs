@@ -1,0 +1,152 @@
+//! The questions about real ground.
+
+use std::num::NonZero;
+use std::sync::OnceLock;
+
+use headstart_core::Cell;
+use headstart_core::terrain::{Error, Person, Progress, Route, Scenario};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+
+use crate::inputs::{Mask, PyGround, PyScenario, Raster, blame};
+use crate::{Array, cells_to_array, detach, to_array};
+
+#[pyfunction]
+pub fn travel_time<'py>(
+    py: Python<'py>,
+    ground: PyGround,
+    sources: Mask,
+) -> PyResult<Array<'py, f64>> {
+    let (ground, sources) = (ground.borrow()?, sources.cells()?);
+    let times = detach::run(py, |progress| {
+        ground()?
+            .with_progress(progress)
+            .travel_time(sources)
+            .map_err(blame("sources"))
+    })?;
+    to_array(py, times)
+}
+
+#[pyfunction]
+pub fn spread<'py>(
+    py: Python<'py>,
+    fuel: PyGround,
+    ignitions: Mask,
+    indoors: Option<Raster>,
+) -> PyResult<Array<'py, f64>> {
+    let (fuel, ignitions) = (fuel.borrow()?, ignitions.cells()?);
+    let floor = indoors.as_ref().map(Raster::layer).transpose()?;
+    let arrival = detach::run(py, |progress| {
+        let fuel = fuel()?.with_progress(progress);
+        match floor {
+            Some(floor) => fuel.spread_indoors(ignitions, floor),
+            None => fuel.spread(ignitions),
+        }
+        .map_err(blame("ignitions"))
+    })?;
+    to_array(py, arrival)
+}
+
+#[pyfunction]
+pub fn deadline<'py>(py: Python<'py>, scenario: PyScenario) -> PyResult<Array<'py, f64>> {
+    to_array(
+        py,
+        scenario.solve(py, |scenario, _| {
+            scenario.deadlines().map_err(blame("exits"))
+        })?,
+    )
+}
+
+#[pyfunction]
+pub fn slowest_speed<'py>(
+    py: Python<'py>,
+    scenario: PyScenario,
+    speeds: Vec<f64>,
+    delay: f64,
+) -> PyResult<Array<'py, f64>> {
+    let slowest = scenario.solve(py, |scenario, _| {
+        let positions = scenario
+            .slowest_speeds(&speeds, delay, |_, _| ())
+            .map_err(blame("speeds"))?;
+        Ok(positions.map(|position| position.map_or(f64::INFINITY, |n| speeds[usize::from(n)])))
+    })?;
+    to_array(py, slowest)
+}
+
+/// Cells, seconds, leave-by time and tightest point.
+type PyRoute<'py> = (
+    Array<'py, i64>,
+    Bound<'py, PyArray1<f64>>,
+    f64,
+    Option<(usize, usize)>,
+);
+
+/// Each of `people` is a row, a column, a delay, and perhaps a speed.
+#[pyfunction]
+pub fn routes<'py>(
+    py: Python<'py>,
+    scenario: PyScenario,
+    people: Vec<(usize, usize, f64, Option<f64>)>,
+    latest: bool,
+    threads: NonZero<usize>,
+) -> PyResult<Vec<Option<PyRoute<'py>>>> {
+    let person = |(row, col, delay, speed): (_, _, _, Option<f64>)| {
+        let person = Person::new(Cell::new(row, col)).with_delay(delay);
+        speed.map_or(person, |speed| person.with_speed(speed))
+    };
+    let people: Vec<Person> = people.into_iter().map(person).collect();
+    let found = scenario.solve(py, |scenario, progress| {
+        if latest {
+            latest_routes(&scenario, &people, progress)
+        } else {
+            quickest_routes(&scenario, &people, threads)
+        }
+        .map_err(blame("starts"))
+    })?;
+    let convert = |route: Route| {
+        let tightest = route.tightest.map(|cell| (cell.row, cell.col));
+        Ok((
+            cells_to_array(py, &route.cells)?,
+            route.seconds.into_pyarray(py),
+            route.leave_by,
+            tightest,
+        ))
+    };
+    found
+        .into_iter()
+        .map(|route| route.map(convert).transpose())
+        .collect()
+}
+
+fn quickest_routes(
+    scenario: &Scenario,
+    people: &[Person],
+    threads: NonZero<usize>,
+) -> Result<Vec<Option<Route>>, Error> {
+    let routes = vec![OnceLock::new(); people.len()];
+    scenario
+        .router()?
+        .answer_all(people, threads, |n, answer| {
+            routes[n].get_or_init(|| answer.route);
+        })?;
+    Ok(routes
+        .into_iter()
+        .map(|route| route.into_inner().flatten())
+        .collect())
+}
+
+fn latest_routes(
+    scenario: &Scenario,
+    people: &[Person],
+    progress: Progress,
+) -> Result<Vec<Option<Route>>, Error> {
+    let router = scenario.router()?;
+    let latest = |&person| {
+        if progress(0.0).is_break() {
+            Err(Error::Cancelled)
+        } else {
+            router.latest(person)
+        }
+    };
+    people.iter().map(latest).collect()
+}

@@ -1,0 +1,149 @@
+import os
+import tracemalloc
+
+import dask
+import dask.array as da
+import numpy as np
+import pytest
+import xarray as xr
+from numpy.testing import assert_allclose, assert_array_equal
+
+import headstart
+import plain
+
+SPEED, _, EXITS = plain.scenario(0)
+RUNS = np.array([plain.scenario(seed)[1] * 3 for seed in range(7)])
+DECLARED = np.where(np.isinf(RUNS), -9999, RUNS)
+OPTIONS = {"delay": 4, "moves": 8}
+
+
+def check(result):
+    escapes = [plain.deadline(SPEED, run, EXITS) > 4.001 for run in RUNS]
+    assert result.runs == len(RUNS)
+    assert_allclose(result.escape_share, np.where(SPEED > 0, np.mean(escapes, axis=0), np.nan))
+    assert_allclose(result.deadline, plain.deadline(SPEED, RUNS.min(axis=0), EXITS), atol=1e-9)
+    assert_array_equal(result.arrival, RUNS.min(axis=0))
+
+
+def refilled():
+    buffer = np.empty_like(SPEED)
+    for run in RUNS:
+        buffer[:] = run
+        yield buffer
+
+
+def labelled(stack):
+    return xr.DataArray(stack, {"run": range(7), "x": range(11)}, ("run", "y", "x"))
+
+
+FORMS = {
+    "stack": lambda: RUNS,
+    "masked stack": lambda: np.ma.masked_equal(DECLARED, -9999),
+    "list": lambda: list(RUNS),
+    "generator": refilled,
+    "dask": lambda: da.from_array(RUNS, chunks=(3, 4, 5)),
+    "masked dask": lambda: da.ma.masked_equal(da.from_array(DECLARED), -9999),
+    "list of dask": lambda: list(da.from_array(RUNS)),
+    "xarray": lambda: labelled(RUNS),
+    "undecoded xarray of dask": lambda: labelled(DECLARED).chunk().assign_attrs(_FillValue=-9999),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_every_form_of_runs_gives_the_same_here_and_on_a_cluster(form, client):
+    for where in ({"threads": 1}, {"threads": 3}, {"client": client}):
+        check(headstart.ensemble(SPEED, form(), EXITS, **OPTIONS, **where))
+
+
+def test_files_are_read_as_they_declare(write_raster, client, monkeypatch, tmp_path):
+    minutes = np.where(np.isinf(RUNS), 255, RUNS / 3).astype(np.uint8)
+    for n, run in enumerate(minutes):
+        write_raster(f"{n}.tif", run, scale=0.05, nodata=255 if n % 2 else None)
+    monkeypatch.chdir(tmp_path)
+    for where in (None, client):
+        paths, options = [f"{n}.tif" for n in range(7)], {"time_unit": "min", "nodata": 255}
+        result = headstart.ensemble(SPEED, paths, EXITS, **OPTIONS, **options, client=where)
+        assert_allclose(result.arrival, RUNS.min(axis=0))
+        assert_allclose(result.deadline, plain.deadline(SPEED, RUNS.min(axis=0), EXITS), atol=1e-9)
+
+
+def test_labels_come_back():
+    result = headstart.ensemble(SPEED, labelled(RUNS).chunk(), EXITS)
+    assert result.escape_share.dims == ("y", "x")
+    assert list(result.deadline.coords) == ["x"]
+
+
+def test_unreached_exits_are_those_of_no_run():
+    runs = [[[np.inf, 5, np.inf, np.inf]], [[np.inf, np.inf, np.inf, 1]], [[np.inf, 9, 9, 9]]]
+    result = headstart.ensemble([[1, 1, 1, 1]], runs, "unreached", delay=3.5)
+    assert_array_equal(result.deadline, [[np.inf, 5, 4, 1]])
+    assert_allclose(result.escape_share, [[1, 1, 1, 1 / 3]])
+
+
+def test_counts_do_not_wrap():
+    result = headstart.ensemble([[1]], np.ones((300, 1, 1)), (0, 0))
+    assert result.escape_share == 1
+
+
+def test_mistakes_name_the_run(write_raster, client, tmp_path):
+    good = write_raster("good.tif", RUNS[0])
+    cut = tmp_path / "cut.tif"
+    cut.write_bytes(good.read_bytes()[:600])
+    mistakes = [
+        ([], ValueError, "runs: expected at least one"),
+        (good, TypeError, "runs: .* one path"),
+        (7, TypeError, "runs: "),
+        (RUNS[0], ValueError, r"runs: expected \(run, row, col\)"),
+        ([RUNS[0], RUNS[1].T], ValueError, r"runs\[1\]: expected the ground's shape"),
+        (DECLARED[:1], ValueError, r"runs\[0\]: .* cannot be negative"),
+        ([good, tmp_path / "lost.tif"], OSError, r"runs\[1\] .*lost.tif"),
+        ([cut], OSError, r"runs\[0\] .*cut.tif"),
+        (
+            [good, write_raster("moved.tif", RUNS[0], left=0)],
+            ValueError,
+            "runs: .* does not lie on",
+        ),
+        ([write_raster("two.tif", RUNS[0], count=2)], ValueError, r"runs\[0\] .* one band"),
+    ]
+    for where in (None, client):
+        for runs, error, message in mistakes:
+            with pytest.raises(error, match=f"^{message}"):
+                headstart.ensemble(SPEED, runs, EXITS, time_unit="s", client=where)
+    with pytest.raises(ValueError, match=r"^time_unit: "):
+        headstart.ensemble(SPEED, [good], EXITS)
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_the_callers_memory_is_flat_in_the_number_of_runs(on_cluster, client, write_raster):
+    """Forty more runs would be 20 MB if they were held, and 2.5 MB if only their escapes were."""
+    speed = np.zeros((250, 250))
+    speed[0] = 1
+    path = write_raster("run.tif", np.ones_like(speed))
+    where = {"client": client} if on_cluster else {"threads": 1}
+
+    def peak(runs):
+        tracemalloc.start()
+        headstart.ensemble(speed, [path] * runs, (0, 0), time_unit="s", **where)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(48) < peak(8) + 2_000_000
+
+
+def test_a_worker_lost_midway_costs_only_time(client, tmp_path):
+    def load(n):
+        with (tmp_path / "loads").open("a") as loads:
+            loads.write(f"{os.getpid()}\n")
+        if len((tmp_path / "loads").read_text().split()) >= 5 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return runs[n]
+
+    runs = RUNS
+    lazy = [da.from_delayed(dask.delayed(load)(n), SPEED.shape, float) for n in range(len(RUNS))]
+    check(headstart.ensemble(SPEED, da.stack(lazy), EXITS, **OPTIONS, client=client))
+    loaders = (tmp_path / "loads").read_text().split()
+    assert (tmp_path / "died").exists()
+    assert len(loaders) > len(RUNS)
+    assert str(os.getpid()) not in loaders
