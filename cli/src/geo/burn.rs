@@ -71,7 +71,7 @@ pub fn trace(from: Point, to: Point) -> impl Iterator<Item = Crossing> {
     steps.flatten().flatten()
 }
 
-/// Which cells a polygon takes. A point takes its cell and a line all that it crosses, always.
+/// Which cells a polygon takes. A line always takes all that it crosses.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
     /// Every cell that it overlaps at all.
@@ -89,6 +89,16 @@ pub fn burn(shape: &Shape, frame: Frame, cover: Cover, mut take: impl FnMut(Cell
             .collect::<Vec<_>>()
     };
     match shape {
+        // A point on an edge or a corner touches all the cells that meet there.
+        Shape::Point(point) if cover == Cover::Touched => {
+            let corners =
+                Bounds::around([frame.to_grid(*point)]).map(|at| at.grown(NOTHING).corners());
+            corners
+                .into_iter()
+                .flatten()
+                .filter_map(|at| frame.cell(at.y.floor() as i64, at.x.floor() as i64))
+                .for_each(take);
+        }
         Shape::Point(point) => frame.cell_at(*point).into_iter().for_each(take),
         Shape::Line(line) => {
             for pair in in_grid(line).windows(2) {

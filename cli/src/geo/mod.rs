@@ -36,7 +36,11 @@ enum Format {
 
 impl Format {
     fn of(path: &Path) -> Result<Self> {
-        ensure!(!path.is_dir(), "this is a folder, not a file");
+        // A pipe would lose the bytes that are read here.
+        ensure!(
+            path.metadata()?.is_file(),
+            "this is a folder or a pipe, not a file"
+        );
         let mut head = Vec::new();
         File::open(path)?.take(4096).read_to_end(&mut head)?;
         ensure!(!head.is_empty(), "the file is empty");

@@ -16,8 +16,8 @@ use crate::geo::text::for_shell;
 /// of. Equal-area systems for a whole continent, such as LANDFIRE's, stay under it.
 pub const MAX_DISTORTION: f64 = 0.02;
 
-/// A cell of 30 arc seconds, the coarsest in common use, is just under this many degrees.
-const DEGREE_CELL: f64 = 0.009;
+/// Smaller cells than this are more often degrees than metres. A robot's map has 0.05 m.
+const DEGREE_CELL: f64 = 0.045;
 
 #[derive(Clone, Debug)]
 pub struct Map {

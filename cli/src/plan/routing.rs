@@ -62,8 +62,15 @@ impl Flow {
         }
     }
 
-    pub fn at(&self, cell: Cell) -> f32 {
-        (f64::from(self.units[cell]) / self.units_a_head) as f32
+    pub fn into_heads(self, map: &Map, walkable: &Grid<bool>) -> Grid<f32> {
+        let heads = |cell| (f64::from(self.units[cell]) / self.units_a_head) as f32;
+        map.grid(|cell| {
+            if walkable[cell] {
+                heads(cell)
+            } else {
+                f32::NAN
+            }
+        })
     }
 }
 

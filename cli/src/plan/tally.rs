@@ -58,19 +58,7 @@ pub fn counts(layers: &Layers, people: &[Person], reached: &[bool], status: &Gri
         .filter(|person| off_map(person))
         .filter_map(|person| person.outcome.snap)
         .reduce(f64::max);
-    let mut cells = [0; 6];
-    status
-        .values()
-        .iter()
-        .for_each(|&status| cells[usize::from(status)] += 1);
-    let [
-        not_walkable,
-        no_route,
-        too_late,
-        deadline,
-        no_deadline,
-        unknown,
-    ] = cells;
+
     Counts {
         rows: people.len(),
         people: HeadCounts {
@@ -96,15 +84,26 @@ pub fn counts(layers: &Layers, people: &[Person], reached: &[bool], status: &Gri
                 metres.ceil()
             }
         }),
-        cells: CellCounts {
-            not_walkable,
-            no_route,
-            too_late,
-            deadline,
-            no_deadline,
-            unknown,
-        },
+        cells: cell_counts(status),
         min_speeds: min_speeds(&layers.options.people.speeds, people),
+    }
+}
+
+fn cell_counts(status: &Grid<u8>) -> CellCounts {
+    let with = |wanted: CellStatus| {
+        status
+            .values()
+            .iter()
+            .filter(|&&status| status == wanted as u8)
+            .count()
+    };
+    CellCounts {
+        not_walkable: with(CellStatus::NotWalkable),
+        no_route: with(CellStatus::NoRoute),
+        too_late: with(CellStatus::TooLate),
+        deadline: with(CellStatus::Deadline),
+        no_deadline: with(CellStatus::NoDeadline),
+        unknown: with(CellStatus::Unknown),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Features: points, lines and polygons with attributes, one file a format.
 
 mod columns;
+mod dbf;
 mod geojson;
 mod numbers;
 mod shapefile;

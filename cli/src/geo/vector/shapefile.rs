@@ -4,23 +4,20 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use shapefile::dbase::{self, FieldValue};
 use shapefile::record::traits::HasXY;
 use shapefile::{PolygonRing, ShapeReader};
 
-use super::{Feature, Features, Shape, System, cuts_at};
+use super::{Feature, Features, Shape, System, cuts_at, dbf};
 use crate::geo::crs::Crs;
 use crate::geo::frame::{Bounds, Point};
-use crate::geo::{named, read_whole, sidecar, text};
-
-/// A `.dbf` file's columns and rows. A row that was deleted is `None`.
-type Attributes = (Vec<String>, Vec<Option<Vec<String>>>);
+use crate::geo::{named, read_whole, sidecar};
 
 pub fn read(path: &Path) -> Result<Features> {
     let shapes = shapes(&read_whole(path)?)?;
     let (columns, rows) = match sidecar(path, "dbf") {
-        Some(dbf) => named(&dbf, || attributes(read_whole(&dbf)?, code_page(path)?))?,
+        Some(table) => named(&table, || {
+            dbf::read(&read_whole(&table)?, dbf::code_page(path)?)
+        })?,
         // Going on would lose head counts and speeds without a word.
         None => bail!("its .dbf file is missing; a shapefile's parts must be in one folder"),
     };
@@ -140,87 +137,6 @@ fn polygons(rings: &[PolygonRing<impl HasXY>]) -> Vec<Shape> {
         .collect()
 }
 
-/// The encoding that a `.cpg` file names, as `UTF-8`, `1251` or `ANSI 1251`.
-fn code_page(path: &Path) -> Result<Option<&'static Encoding>> {
-    let Some(cpg) = sidecar(path, "cpg") else {
-        return Ok(None);
-    };
-    let label = text::decode(&read_whole(&cpg)?)
-        .trim()
-        .trim_start_matches("ANSI ")
-        .to_owned();
-    let labels = [format!("cp{label}"), label];
-    Ok(labels
-        .iter()
-        .find_map(|label| Encoding::for_label(label.as_bytes())))
-}
-
-fn attributes(mut bytes: Vec<u8>, encoding: Option<&'static Encoding>) -> Result<Attributes> {
-    const DAMAGED: &str = "the table is damaged or cut short";
-    let field = |at: usize, size: usize| {
-        let little_endian = bytes.get(at..at + size).context(DAMAGED)?.iter().rev();
-        anyhow::Ok(little_endian.fold(0, |value, &byte| value << 8 | usize::from(byte)))
-    };
-    let (count, start, length) = (field(4, 4)?, field(8, 2)?, field(10, 2)?.max(1));
-    let body = bytes
-        .get_mut(start..start + count * length)
-        .context(DAMAGED)?;
-    // The crate skips deleted rows, which would pair every later shape with the wrong one.
-    let kept: Vec<_> = body
-        .chunks_mut(length)
-        .map(|row| std::mem::replace(&mut row[0], b' ') != b'*')
-        .collect();
-    let encoding = encoding.unwrap_or(if std::str::from_utf8(body).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    });
-    let reader =
-        dbase::ReaderBuilder::new().with_encoding(dbase::encoding::EncodingRs::from(encoding));
-    let mut reader = reader.build(Cursor::new(bytes)).context(DAMAGED)?;
-    let columns: Vec<_> = reader
-        .fields()
-        .iter()
-        .map(|field| field.name().to_owned())
-        .collect();
-    let mut rows = Vec::new();
-    for (record, kept) in reader.iter_records().zip(kept) {
-        let record = record?;
-        rows.push(kept.then(|| {
-            columns
-                .iter()
-                .map(|name| record.get(name).and_then(as_text).unwrap_or_default())
-                .collect()
-        }));
-    }
-    Ok((columns, rows))
-}
-
-fn as_text(value: &FieldValue) -> Option<String> {
-    let day =
-        |date: &dbase::Date| format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day());
-    Some(match value {
-        FieldValue::Character(text) => text.clone()?,
-        FieldValue::Memo(text) => text.clone(),
-        FieldValue::Numeric(number) => (*number)?.to_string(),
-        FieldValue::Float(number) => (*number)?.to_string(),
-        FieldValue::Integer(number) => number.to_string(),
-        FieldValue::Currency(number) | FieldValue::Double(number) => number.to_string(),
-        FieldValue::Logical(flag) => (*flag)?.to_string(),
-        FieldValue::Date(date) => day(date.as_ref()?),
-        FieldValue::DateTime(moment) => {
-            let time = moment.time();
-            format!(
-                "{} {:02}:{:02}:{:02}",
-                day(&moment.date()),
-                time.hours(),
-                time.minutes(),
-                time.seconds()
-            )
-        }
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -246,20 +162,5 @@ mod tests {
             .map(|shape| shape.points().count())
             .collect();
         assert_eq!(counts, [4, 8, 4]);
-    }
-
-    #[test]
-    fn a_deleted_row_keeps_its_place_and_old_text_its_accents() {
-        let mut bytes = vec![0; 65];
-        bytes[..12].copy_from_slice(&[3, 99, 1, 1, 2, 0, 0, 0, 65, 0, 4, 0]);
-        bytes[32..36].copy_from_slice(b"name");
-        (bytes[43], bytes[48], bytes[64]) = (b'C', 3, 0x0d);
-        bytes.extend(b"*Old Zo\xeb");
-        let (columns, rows) = attributes(bytes.clone(), None).unwrap();
-        assert_eq!(
-            (columns, rows),
-            (vec!["name".into()], vec![None, Some(vec!["Zoë".into()])])
-        );
-        assert!(attributes(bytes[..70].to_vec(), None).is_err());
     }
 }

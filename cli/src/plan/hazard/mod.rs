@@ -86,6 +86,16 @@ impl Hazard {
         }
     }
 
+    /// The arrival times, with NaN where "never" is only "not known".
+    pub fn into_arrival(mut self) -> Grid<f32> {
+        par_update(&mut self.arrival, |cell, time| {
+            if self.unknown[cell] && time.is_infinite() {
+                *time = f32::NAN;
+            }
+        });
+        self.arrival
+    }
+
     /// Whether nobody may set foot on this cell for want of knowledge. `None` is off the grid.
     pub fn bars(&self, options: &HazardOptions, cell: Option<Cell>) -> bool {
         options.unknown == Unknown::Block

@@ -33,13 +33,14 @@ fn a_slanting_road_stays_connected_and_a_closure_cuts_it() {
         "gate.json",
         &[("LineString", json!([[1090, 1110], [1110, 1090]]), json!({}))],
     );
-    for moves in [4, 8, 16] {
+    site.features("tree.json", &[("Point", json!([1100, 1100]), json!({}))]);
+    for (moves, closure) in [(4, "gate"), (8, "tree"), (16, "gate"), (16, "tree")] {
         let flags = format!(
             "--walkable road.json --cell-size 10 --moves {moves} --exits 1500,1270 --from 1000,1000 --from 1200,1200"
         );
         site.plan(&flags);
         assert_eq!(site.column("status"), "escapes escapes");
-        site.plan(&format!("{flags} --closed gate.json"));
+        site.plan(&format!("{flags} --closed {closure}.json"));
         assert_eq!(site.column("status"), "no_route escapes");
     }
 }

@@ -1,6 +1,7 @@
 //! Seeded random studies, in which every output faces brute force.
 
 mod check;
+mod replay;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};

@@ -1,0 +1,181 @@
+//! Looks for an exit's place on the walkable ground.
+
+use anyhow::Result;
+use headstart_core::Cell;
+
+use crate::geo::burn::{Cover, burn};
+use crate::geo::frame::Point;
+use crate::geo::vector::{Shape, column_key, is_blank};
+use crate::plan::layers::Layers;
+use crate::plan::snap::{Snap, Snapper, Walk};
+use crate::plan::terrain::{Barrier, Terrain};
+use crate::plan::values::Place;
+use crate::plan::words::number;
+
+/// An exit may lie this many cells beyond the grid, as a door in a plan's outer wall does.
+const MAX_CELLS_OFF_GRID: f64 = 2.0;
+
+/// An exit that was given by itself, once it has been looked for on the map.
+pub struct Sought {
+    pub name: String,
+    pub is_refuge: bool,
+    pub found: Result<Found, String>,
+}
+
+pub enum Found {
+    Cells(Vec<Cell>),
+    /// It is off the walkable ground, at the start of this walk.
+    Beside(Walk),
+}
+
+pub fn seek(
+    layers: &Layers,
+    terrain: &Terrain,
+    snapper: &Snapper,
+    place: &Place,
+    is_refuge: bool,
+) -> Result<Vec<Sought>> {
+    let sought = |name, found| Sought {
+        name,
+        is_refuge,
+        found,
+    };
+    let path = match place {
+        Place::Point(point) => {
+            return Ok(vec![sought(
+                point.to_string(),
+                locate(layers, terrain, snapper, &Shape::Point(*point)),
+            )]);
+        }
+        Place::File(path) => path,
+    };
+    let file = path.file_name().unwrap_or_default().display();
+    let Some(features) = layers.vectors.get(&**path) else {
+        let mask = layers.mask(path, Cover::Centres)?;
+        let cells: Vec<_> = mask
+            .cells()
+            .filter(|&cell| mask[cell] && terrain.walkable[cell])
+            .collect();
+        let found = if cells.is_empty() {
+            Err("none of its cells is walkable".into())
+        } else {
+            Ok(Found::Cells(cells))
+        };
+        return Ok(vec![sought(file.to_string(), found)]);
+    };
+    let column = |key| {
+        features
+            .columns
+            .iter()
+            .position(|name| column_key(name) == key)
+    };
+    let mut all = Vec::new();
+    for feature in &features.features {
+        let label = |key| {
+            column(key)
+                .map(|column| feature.attributes[column].trim())
+                .filter(|label| !is_blank(label))
+        };
+        let name = match (label("name"), label("id")) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some(id)) => format!("{file} id {id}"),
+            (None, None) => format!("{file} {}", features.place_of(feature)),
+        };
+        all.extend(
+            feature
+                .shapes
+                .is_empty()
+                .then(|| sought(name.clone(), Err("it has no coordinates".into()))),
+        );
+        all.extend(
+            feature
+                .shapes
+                .iter()
+                .map(|shape| sought(name.clone(), locate(layers, terrain, snapper, shape))),
+        );
+    }
+    all.extend(
+        all.is_empty()
+            .then(|| sought(file.to_string(), Err("it is empty".into()))),
+    );
+    Ok(all)
+}
+
+/// A shape's walkable cells, or else the shortest walk to it, or else why there is none.
+fn locate(
+    layers: &Layers,
+    terrain: &Terrain,
+    snapper: &Snapper,
+    shape: &Shape,
+) -> Result<Found, String> {
+    let frame = layers.map.frame;
+    let mut cells = Vec::new();
+    burn(shape, frame, Cover::Centres, |cell| cells.push(cell));
+    if cells.iter().any(|&cell| terrain.walkable[cell]) {
+        cells.retain(|&cell| terrain.walkable[cell]);
+        return Ok(Found::Cells(cells));
+    }
+    let places: Vec<Point> = match shape {
+        Shape::Line(_) | Shape::Polygon(_) if !cells.is_empty() => {
+            cells.iter().map(|&cell| frame.centre(cell)).collect()
+        }
+        _ => shape.points().collect(),
+    };
+    let at_edge = frame
+        .bounds()
+        .grown(MAX_CELLS_OFF_GRID * frame.step.x.abs().max(frame.step.y.abs()));
+    let snaps = places
+        .into_iter()
+        .filter(|&place| at_edge.contains(place))
+        .map(|place| match frame.cell_at(place) {
+            Some(_) => snapper.snap(place),
+            None => snapper.walk_from(frame.to_grid(place)),
+        });
+    let metres = |snap: &Snap| match *snap {
+        Snap::Joined(Walk { metres, .. }) | Snap::TooFar(metres) => metres,
+        _ => f64::INFINITY,
+    };
+    Err(match snaps.min_by(|a, b| metres(a).total_cmp(&metres(b))) {
+        Some(Snap::Joined(walk)) => return Ok(Found::Beside(walk)),
+        Some(Snap::TooFar(metres)) => format!(
+            "{} m from walkable ground, which is more than --snap",
+            number(metres, 2)
+        ),
+        Some(Snap::Barred) => "a wall, a closure or unknown ground is in the way".into(),
+        Some(Snap::Unknown) => "on ground that the hazard does not cover".into(),
+        None => format!("off the map, which runs from {}", frame.bounds()),
+    })
+}
+
+impl Found {
+    /// The exit's cells, once the walk to it has been made walkable.
+    pub fn cells(self, layers: &Layers, terrain: &mut Terrain) -> Result<Vec<Cell>, String> {
+        let walk = match self {
+            Self::Cells(cells) => return Ok(cells),
+            Self::Beside(walk) => walk,
+        };
+        let frame = layers.map.frame;
+        let path: Vec<Cell> = walk
+            .crossings()
+            .filter_map(|at| frame.cell(at.row, at.col))
+            .collect();
+        if terrain
+            .elevation
+            .as_ref()
+            .is_some_and(|heights| path.iter().any(|&cell| !heights[cell].is_finite()))
+        {
+            return Err("the way to it has no elevation".into());
+        }
+        let end = path.first().copied().unwrap_or(walk.to);
+        if terrain.barriers[end] == Barrier::Closure {
+            return Err("it is closed".into());
+        }
+        let speed = terrain.speed_at(walk.to);
+        for cell in path {
+            if !terrain.walkable[cell] {
+                terrain.add(cell, speed);
+            }
+        }
+        Ok(vec![end])
+    }
+}
