@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::OnceLock;
 
 use headstart_core::Cell;
-use headstart_core::terrain::{Error, Person, Progress, Route, Scenario};
+use headstart_core::terrain::{Error, Person, Progress, Route, Router};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -96,10 +96,11 @@ pub fn routes<'py>(
     };
     let people: Vec<Person> = people.into_iter().map(person).collect();
     let found = scenario.solve(py, |scenario, progress| {
+        let mut router = Router::new(scenario, threads).map_err(blame("exits"))?;
         if latest {
-            latest_routes(&scenario, &people, progress)
+            latest_routes(&router, &people, progress)
         } else {
-            quickest_routes(&scenario, &people, threads)
+            quickest_routes(&mut router, &people, threads)
         }
         .map_err(blame("starts"))
     })?;
@@ -119,16 +120,14 @@ pub fn routes<'py>(
 }
 
 fn quickest_routes(
-    scenario: &Scenario,
+    router: &mut Router,
     people: &[Person],
     threads: NonZero<usize>,
 ) -> Result<Vec<Option<Route>>, Error> {
     let routes = vec![OnceLock::new(); people.len()];
-    scenario
-        .router()?
-        .answer_all(people, threads, |n, answer| {
-            routes[n].get_or_init(|| answer.route);
-        })?;
+    router.answer_all(people, threads, |n, answer| {
+        routes[n].get_or_init(|| answer.route);
+    })?;
     Ok(routes
         .into_iter()
         .map(|route| route.into_inner().flatten())
@@ -136,11 +135,10 @@ fn quickest_routes(
 }
 
 fn latest_routes(
-    scenario: &Scenario,
+    router: &Router,
     people: &[Person],
     progress: Progress,
 ) -> Result<Vec<Option<Route>>, Error> {
-    let router = scenario.router()?;
     let latest = |&person| {
         if progress(0.0).is_break() {
             Err(Error::Cancelled)

@@ -135,17 +135,16 @@ pub(super) fn at_least<S: Simd>(value: f64x4<S>, floor: f64x4<S>) -> f64x4<S> {
 /// so the processor cannot guess what comes next.
 #[inline(always)]
 pub(super) fn prefetch_around<T, const G: usize>(values: &[T], cols: usize, index: usize) {
-    let top = values
-        .as_ptr()
-        .wrapping_add(index)
-        .wrapping_sub(reach(G) * cols);
+    let top = index.wrapping_sub(reach(G) * cols);
     for down in 0..=2 * reach(G) {
-        prefetch(top.wrapping_add(down * cols).cast());
+        prefetch(values, top.wrapping_add(down * cols));
     }
 }
 
+/// Only a hint, so the index need not be in range.
 #[inline(always)]
-fn prefetch(address: *const i8) {
+pub(super) fn prefetch<T>(values: &[T], index: usize) {
+    let address: *const i8 = values.as_ptr().wrapping_add(index).cast();
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

@@ -126,8 +126,11 @@ impl Router<'_> {
         };
         let result = self.answer_bands(parties.collect(), &batch);
         let usual_speed = self.scenario.ground.top_speed();
-        let result = result
-            .and_then(|()| self.redraw(&batch, |maps, scenario| maps.draw(scenario, usual_speed)));
+        let result = result.and_then(|()| {
+            self.redraw(&batch, |maps, scenario| {
+                maps.draw(scenario, usual_speed, threads)
+            })
+        });
         result.inspect_err(|_| self.maps = Maps::blank())
     }
 
@@ -143,7 +146,9 @@ impl Router<'_> {
                 .map_or(0.0, |n| parties[n].speed);
             let mut band =
                 parties.split_off(parties.partition_point(|party| party.speed <= left_out));
-            self.redraw(batch, |maps, scenario| maps.draw(scenario, speed))?;
+            self.redraw(batch, |maps, scenario| {
+                maps.draw(scenario, speed, batch.threads)
+            })?;
             threads::for_each(&mut band, batch.threads, |party| {
                 let patience = if party.speed == speed { 0 } else { usize::MAX };
                 self.try_party(party, patience, batch)
@@ -212,9 +217,7 @@ impl Router<'_> {
         draw: impl FnOnce(&mut Maps, &Scenario) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let progress = |_| (self.scenario.ground.progress)(batch.done());
-        let mut scenario = self.scenario.clone();
-        scenario.ground.progress = &progress;
-        draw(&mut self.maps, &scenario)
+        draw(&mut self.maps, &self.scenario.reporting_to(&progress))
     }
 
     /// What a search of the whole grid costs, in the cells that one person's search could expand

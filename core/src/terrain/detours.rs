@@ -51,7 +51,9 @@ impl Router<'_> {
                 allowance = ALLOWANCE * self.cost_of_a_map();
             } else if round.iter().any(|party| party.state == State::Failed) {
                 // Rounding has the map and the search disagree. The true deadlines settle it.
-                self.redraw(batch, |maps, scenario| maps.draw(scenario, speed))?;
+                self.redraw(batch, |maps, scenario| {
+                    maps.draw(scenario, speed, batch.threads)
+                })?;
                 self.try_all(&mut round, usize::MAX, batch)?;
             } else {
                 // Too long a round. The guide must stay, as a new one would not hold for those left.

@@ -1,10 +1,13 @@
 //! The two maps that everyone's searches share: deadlines to prune them, and a guide to lead them.
 
 use std::mem;
+use std::num::NonZero;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::search::Search;
 use super::stepper::Direction;
-use super::{Error, Scenario};
+use super::{Error, Scenario, threads};
 use crate::Grid;
 
 /// Stand in `guide_moves` where there is no move to make.
@@ -50,14 +53,36 @@ impl Maps {
     }
 
     /// Draws whichever of the true deadlines at `speed` and the general guide is not there already.
-    pub fn draw(&mut self, scenario: &Scenario, speed: f64) -> Result<(), Error> {
-        self.draw_deadlines(scenario, speed, f64::INFINITY)?;
-        if !self.guide_is_general {
-            let mut search = Search::new(&scenario.ground, Direction::Inward);
-            search.back = Some(no_moves(&mut self.guide_moves, scenario));
-            search.run(&scenario.exits, &|_| 0.0, &mut self.guide)?;
-            (self.guide_speed, self.guide_is_general) = (scenario.ground.top_speed(), true);
+    pub fn draw(
+        &mut self,
+        scenario: &Scenario,
+        speed: f64,
+        threads: NonZero<usize>,
+    ) -> Result<(), Error> {
+        if self.guide_is_general {
+            return self.draw_deadlines(scenario, speed, f64::INFINITY);
         }
+        // The two searches report as one.
+        let shares = [AtomicU64::new(0), AtomicU64::new(0)];
+        let report = |search: usize, done: f64| {
+            shares[search].store(done.to_bits(), Relaxed);
+            let other = f64::from_bits(shares[1 - search].load(Relaxed));
+            (scenario.ground.progress)(done.midpoint(other))
+        };
+        let (first, second) = (|done| report(0, done), |done| report(1, done));
+        let (mut guide, mut moves) = (mem::take(&mut self.guide), mem::take(&mut self.guide_moves));
+        let mut jobs: [&mut (dyn FnMut() -> Result<(), Error> + Send); 2] = [
+            &mut || self.draw_deadlines(&scenario.reporting_to(&first), speed, f64::INFINITY),
+            &mut || {
+                let ground = scenario.ground.with_progress(&second);
+                let mut search = Search::new(&ground, Direction::Inward);
+                search.back = Some(no_moves(&mut moves, scenario));
+                search.run(&scenario.exits, &|_| 0.0, &mut guide)
+            },
+        ];
+        threads::for_each(&mut jobs, threads, |job| job())?;
+        (self.guide, self.guide_moves) = (guide, moves);
+        (self.guide_speed, self.guide_is_general) = (scenario.ground.top_speed(), true);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Routes for one person at a time, from maps that everyone shares.
 
 use std::fmt;
+use std::num::NonZero;
 use std::sync::{Mutex, PoisonError};
 
 use super::maps::Maps;
@@ -39,9 +40,11 @@ pub struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub(super) fn new(scenario: Scenario<'a>) -> Result<Self, Error> {
+    /// Prepares to give routes. That takes 17 bytes a cell, and two searches of the whole grid,
+    /// which run side by side if `threads` allows.
+    pub fn new(scenario: Scenario<'a>, threads: NonZero<usize>) -> Result<Self, Error> {
         let mut maps = Maps::blank();
-        maps.draw(&scenario, scenario.ground.top_speed())?;
+        maps.draw(&scenario, scenario.ground.top_speed(), threads)?;
         Ok(Self {
             scenario,
             maps,

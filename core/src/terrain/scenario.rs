@@ -1,12 +1,13 @@
 //! Ground, exits and a hazard: every cell's deadline.
 
 use std::fmt;
+use std::num::NonZero;
 use std::sync::Arc;
 
 use super::cell_set::CellSet;
 use super::search::Search;
 use super::stepper::Direction;
-use super::{Error, Ground, Layer, Router, escapes};
+use super::{Error, Ground, Layer, Progress, Router, escapes};
 use crate::{Cell, Grid};
 
 /// A ground with its exits and its hazard. It is cheap to clone, to try another hazard or speed.
@@ -78,9 +79,9 @@ impl<'a> Scenario<'a> {
         Ok(self.ground.speed.grid_of(deadlines))
     }
 
-    /// Prepares to give routes. That takes two searches, and 17 bytes a cell.
+    /// Prepares to give routes, as [`Router::new`] does on one thread.
     pub fn router(&self) -> Result<Router<'a>, Error> {
-        Router::new(self.clone())
+        Router::new(self.clone(), NonZero::<usize>::MIN)
     }
 
     /// For each cell, the position in `speeds` of the slowest that escapes after `delay`, or
@@ -152,6 +153,13 @@ impl<'a> Scenario<'a> {
             deadlines[refuge] = f64::INFINITY;
         }
         Ok(())
+    }
+
+    pub(super) fn reporting_to<'b>(&'b self, progress: Progress<'b>) -> Scenario<'b> {
+        Scenario {
+            ground: self.ground.with_progress(progress),
+            ..self.clone()
+        }
     }
 
     /// Never NaN.

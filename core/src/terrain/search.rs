@@ -14,12 +14,12 @@
 //! - The [queue](super::queue) sorts roughly, and hands out many cells at once.
 //! - All of a cell's offers are worked out together, in vectors.
 //! - Whether an entry is stale, or an offer is better, is a coin toss to the processor, and each
-//!   neighbourhood is a cache miss. So cells pass in chunks through short loops (sift, prefetch,
-//!   offer, accept) which hand each other bit masks in place of branching.
+//!   neighbourhood is a cache miss. So cells pass in chunks through short loops (sift, offer,
+//!   accept) which hand each other bit masks in place of branching, and fetch ahead.
 
 use fearless_simd::{Simd, f64x4, prelude::*};
 
-use super::around::{Around, Spot, at_least, brushed, prefetch_around, with_vectors};
+use super::around::{Around, Spot, at_least, brushed, prefetch, prefetch_around, with_vectors};
 use super::cell_set::CellSet;
 use super::moves::{STRAIGHT, opposite, set_bits};
 use super::queue::{Entry, Queue};
@@ -30,6 +30,8 @@ use super::{Error, Ground, Layer};
 const REPORT_EVERY: usize = 1 << 16;
 /// Few enough that a chunk's neighbourhoods stay in the nearest caches.
 const CHUNK: usize = 64;
+/// The cells whose neighbourhoods are on their way from memory while one is worked on.
+const LOOK_AHEAD: usize = 6;
 
 /// What a chunk's cells offer their neighbours. An offer's number is its cell's place in the chunk
 /// times the number of moves, plus its move.
@@ -109,7 +111,10 @@ impl<'a> Search<'a> {
     }
 
     fn take_batch(&mut self, batch: &[Entry], labels: &mut [f64]) -> Result<(), Error> {
-        for chunk in batch.chunks(CHUNK) {
+        for (n, chunk) in batch.chunks(CHUNK).enumerate() {
+            for entry in batch.iter().skip((n + 1) * CHUNK).take(CHUNK) {
+                prefetch(labels, entry.index as usize);
+            }
             let fresh = with_vectors!(self.ground.moves, |simd, G| self
                 .take::<_, G>(simd, chunk, labels));
             self.taken += fresh;
@@ -134,27 +139,26 @@ impl<'a> Search<'a> {
         let fresh = chunk
             .iter()
             .rfold(0, |bits, entry| bits << 1 | u64::from(is_fresh(entry)));
-        self.prefetch::<G>(chunk, fresh, labels);
         self.make_offers::<S, G>(simd, chunk, fresh, labels);
         self.accept_offers::<G>(chunk, labels);
         fresh.count_ones() as usize
     }
 
     #[inline(always)]
-    fn prefetch<const G: usize>(&self, chunk: &[Entry], fresh: u64, labels: &[f64]) {
-        let Ground {
-            speed, elevation, ..
-        } = self.ground;
-        for place in set_bits(fresh) {
-            let index = chunk[place].index as usize;
-            prefetch_around::<_, G>(labels, speed.cols, index);
-            speed.prefetch_around::<G>(index);
-            if let Some(arrival) = &self.arrival {
-                arrival.prefetch_around::<G>(index);
-            }
-            if let Some(elevation) = elevation {
-                elevation.prefetch_around::<G>(index);
-            }
+    fn prefetch<const G: usize>(&self, entry: Entry, labels: &[f64]) {
+        let (
+            Ground {
+                speed, elevation, ..
+            },
+            index,
+        ) = (self.ground, entry.index as usize);
+        prefetch_around::<_, G>(labels, speed.cols, index);
+        speed.prefetch_around::<G>(index);
+        if let Some(arrival) = &self.arrival {
+            arrival.prefetch_around::<G>(index);
+        }
+        if let Some(elevation) = elevation {
+            elevation.prefetch_around::<G>(index);
         }
     }
 
@@ -167,7 +171,14 @@ impl<'a> Search<'a> {
         labels: &[f64],
     ) {
         let speed = &self.ground.speed;
+        let mut ahead = set_bits(fresh);
+        for place in ahead.by_ref().take(LOOK_AHEAD) {
+            self.prefetch::<G>(chunk[place], labels);
+        }
         for place in set_bits(fresh) {
+            if let Some(place) = ahead.next() {
+                self.prefetch::<G>(chunk[place], labels);
+            }
             let Entry { label, index } = chunk[place];
             let spot = speed.spot(speed.cell(index as usize));
             let offers: Around<S, G> = self.offers(simd, spot, label);

@@ -225,7 +225,7 @@ fn a_crowd_round_a_fire_gets_what_each_would_alone() {
             .collect();
         people.extend_from_within(..20);
 
-        let mut router = case.scenario().router().unwrap();
+        let mut router = Router::new(case.scenario(), NonZero::new(2).unwrap()).unwrap();
         let answers = answer_all(&mut router, &people, 2);
         assert!(answers == answer_all(&mut router, &people, 1));
         for (
