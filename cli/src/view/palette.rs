@@ -29,7 +29,7 @@ pub const SAFE: Rgb = hex(0xa9d6c0);
 /// From the earliest arrival to the latest.
 pub const ARRIVAL: Ramp = Ramp([hex(0xc2500a), hex(0xf5a54a), hex(0xfde7b4)]);
 /// From the worst value to the best: deadline, speed, flow and share.
-pub const URGENCY: Ramp = Ramp([hex(0x32106e), hex(0x7658c4), hex(0xbfb6f2)]);
+pub const URGENCY: Ramp = Ramp([hex(0x3a0f87), hex(0x8452d8), hex(0xc9b2f5)]);
 
 const fn hex(code: u32) -> Rgb {
     let [_, red, green, blue] = code.to_be_bytes();

@@ -95,21 +95,24 @@ fn verdict(study: &Study) -> Vec<String> {
     if study.people.iter().any(|person| person.delay != delay) {
         when = "after their own delays".to_owned();
     }
-    let (out, all) = (number(counts.escapes, 2), heads(counts.total));
+    let who = match heads(counts.total) {
+        all if counts.escapes == counts.total && counts.total > 2.0 => format!("All {all}"),
+        all => format!("{} of {all}", number(counts.escapes, 2)),
+    };
     let notes = [
         (
             counts.cut_off,
-            "The hazard never reaches {}, but cuts their way out.",
+            "The hazard cuts the way out for {} whose own place it never reaches.",
         ),
         (
             counts.off_map_in_hazard,
-            "In the hazard's way, but off the walkable ground and so not assessed: {}.",
+            "The hazard reaches {} who could not be placed on walkable ground.",
         ),
     ];
     let notes = notes.into_iter().filter(|&(count, _)| count > 0.0);
     let notes = notes.map(|(count, note)| note.replace("{}", &heads(count)));
     let no_hazard = (!study.options.hazard.is_given()).then(|| "No hazard was given.".to_owned());
-    let headline = format!("{out} of {all} can escape, setting out {when}.");
+    let headline = format!("{who} can escape, setting out {when}.");
     std::iter::once(headline)
         .chain(no_hazard)
         .chain(notes)

@@ -45,15 +45,54 @@ pub fn most_urgent(study: &Study) -> Vec<Person> {
         .iter()
         .map(|route| (route.person, route))
         .collect();
-    let column = |key| {
-        study
-            .columns
-            .iter()
-            .position(|name| column_key(name) == key)
-    };
-    let names = NAME_COLUMNS.into_iter().find_map(column);
-    let listed = |&row: &usize| listed(study, row, names, routes.get(&row).copied());
+    let names = Names::of(study);
+    let listed = |&row: &usize| listed(study, row, names.of_row(row), routes.get(&row).copied());
     rows.iter().take(MAX_LISTED).map(listed).collect()
+}
+
+/// The column that names people, and how often each name is used.
+struct Names<'a> {
+    column: &'a str,
+    cells: Vec<&'a str>,
+    uses: HashMap<&'a str, usize>,
+}
+
+impl<'a> Names<'a> {
+    fn of(study: &'a Study) -> Self {
+        let position = |key| {
+            study
+                .columns
+                .iter()
+                .position(|name| column_key(name) == key)
+        };
+        let at = NAME_COLUMNS.into_iter().find_map(position);
+        let cell = |person: &'a study::Person| at.map_or("", |at| person.attributes[at].trim());
+        let cells: Vec<_> = study.people.iter().map(cell).collect();
+        let mut uses = HashMap::new();
+        cells
+            .iter()
+            .for_each(|&cell| *uses.entry(cell).or_default() += 1);
+        let column = at.map_or("", |at| &study.columns[at]);
+        Self {
+            column,
+            cells,
+            uses,
+        }
+    }
+
+    fn of_row(&self, row: usize) -> String {
+        let (cell, number) = (self.cells[row], row + 1);
+        let name = if is_number(cell) {
+            format!("{} {cell}", self.column)
+        } else {
+            cell.to_owned()
+        };
+        match self.uses[cell] {
+            _ if cell.is_empty() => format!("Row {number}"),
+            1 => name,
+            _ => format!("{name}, row {number}"),
+        }
+    }
 }
 
 /// Those who were not assessed come after everyone with a deadline, and before those with none.
@@ -65,17 +104,13 @@ fn spare(person: &study::Person) -> f64 {
     }
 }
 
-fn listed(study: &Study, row: usize, names: Option<usize>, route: Option<&study::Route>) -> Person {
+fn listed(study: &Study, row: usize, name: String, route: Option<&study::Route>) -> Person {
     let person = &study.people[row];
     let outcome = &person.outcome;
-    let name = names.map(|column| (&study.columns[column], person.attributes[column].trim()));
+
     let status = STATUSES.iter().find(|(own, _)| *own == outcome.status);
     Person {
-        name: match name {
-            None | Some((_, "")) => format!("Row {}", row + 1),
-            Some((column, name)) if is_number(name) => format!("{column} {name}"),
-            Some((_, name)) => name.to_owned(),
-        },
+        name,
         at: person.place.map(|place| on_grid(study, place)),
         heads: person.heads,
         status: status.map_or(scene::Status::Unknown, |&(_, status)| status),

@@ -3,6 +3,7 @@
 const SLIDER_STOPS = 400;
 const RUNNING_TIME_MS = 12_000;
 const LONGEST_FRAME_MS = 400;
+const LEGEND_ORDER = "scale tooLate noRoute unknown clear exit hazard taken threat uncovered closed".split(" ");
 
 function startLayers() {
   const choice = (layer) => {
@@ -37,21 +38,23 @@ function markerKey([kind, text]) {
 function markerKeys() {
   const shown = state.showsPeople ? people : [];
   const anyone = (...statuses) => shown.some(({ status }) => statuses.includes(status));
-  const routes = (state.person ? [state.person] : isSteps ? shown : []).map(({ route }) => route);
+  const routes = shownRoutes();
   const canBeLate = isSteps ? anyone("too_late", "no_route") : shown.length && (hasHazard || anyone("no_route"));
   return [
     anyone("escapes") && ["inTime", isSteps ? "Gets out" : "Person in time"],
     canBeLate && ["late", isSteps ? "Trapped" : "Person out of time"],
     anyone("unknown", "off_map") && ["unplaced", "Person not assessed"],
     result.exits.length && ["exit", "Exit"],
-    routes.some((route) => route && (state.person || route.kind === "quickest")) && ["route", "Route"],
-    routes.some((route) => route?.tightest) && ["tightest", "Tightest point"],
+    sources.length && ["source", "Hazard starts"],
+    routes.length && ["route", "Route"],
+    routes.some((route) => route.tightest) && ["tightest", "Tightest point"],
   ].filter(Boolean);
 }
 
 function showLegend() {
   const layer = prepared(state.layer);
-  const keys = [...layer.used].sort((a, b) => b - a).map((rank) => layer.keys[rank]);
+  const place = (rank) => LEGEND_ORDER.findIndex((name) => RANK[name] === rank);
+  const keys = [...layer.used].sort((a, b) => place(a) - place(b)).map((rank) => layer.keys[rank]);
   const named = new Map(keys.filter(([, text]) => text).map(([colour, text]) => [text, colour]));
   const swatch = (background) => element("span", { className: "swatch", style: { background } });
   byId("legend").replaceChildren(

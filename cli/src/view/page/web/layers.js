@@ -18,20 +18,24 @@ const RANK = {
 const MAX_CLASSES = 8;
 
 const COMMON_KEYS = {
-  [RANK.closed]: hasWalls ? [palette.wall, "Wall"] : [palette.floor, "Not walkable"],
+  [RANK.closed]: [hasWalls ? palette.wall : palette.floor, isSteps ? "Wall" : "Not walkable"],
   [RANK.exit]: [mix(palette.safe, palette.exit, 0.55), "Exit ground"],
   [RANK.threat]: [palette.threat, "Hazard later"],
   [RANK.uncovered]: [mix(palette.floor, palette.unknown, 0.25), "Outside the hazard's model"],
   [RANK.hazard]: [palette.hazard, "Hazard now"],
   [RANK.unknown]: [palette.unknown, "Unknown"],
   [RANK.noRoute]: [palette.noRoute, "No route"],
-  [RANK.taken]: hasWalls ? [palette.hazard, "Hazard now"] : [palette.front, "Walkable ground taken"],
+  [RANK.taken]: hasWalls ? [palette.hazard, "Hazard now"] : [palette.front, "Hazard on walkable ground"],
 };
 const PLAIN_GROUND = hasWalls ? palette.floor : mix(palette.floor, palette.unknown, 0.4);
 
 /** Colours for labels that run from the worst class to the best. */
-const scaleOf = (ramp, labels) =>
-  labels.map((label, at) => ({ label, colour: along(ramp, labels.length > 1 ? at / (labels.length - 1) : 0.5) }));
+function scaleOf(ramp, labels) {
+  // Over whole rooms the darkest colours would be hard to tell from the walls.
+  const paleness = hasWalls && ramp === palette.urgency ? 0.36 : 0;
+  const colourAt = (at) => mix(along(ramp, labels.length > 1 ? at / (labels.length - 1) : 0.5), palette.paper, paleness);
+  return labels.map((label, at) => ({ label, colour: colourAt(at) }));
+}
 
 /** Round classes for a layer of times, fitted to nearly all of the walkable ground. */
 function timeScale(times, ramp) {

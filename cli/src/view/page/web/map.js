@@ -5,8 +5,9 @@ const canvas = byId("map");
 const ASPECT = isSteps ? 1 : setting.cell[1] / setting.cell[0];
 const PADDING = isSteps ? 30 : 12;
 const LARGEST_CELL = 64;
+const THIN_ROAD = 1.8;
 /** The map's size on paper, and the dots to each of its pixels. */
-const PRINTED = { width: 690, height: 560, density: 3 };
+const PRINTED = { width: 690, height: 620, density: 3 };
 
 /** The place at the middle of the canvas, and the magnification over the whole map's. */
 const camera = { x: result.cols / 2, y: result.rows / 2, zoom: 1 };
@@ -36,9 +37,9 @@ function drawMap() {
   pen.scale(view.density, view.density);
   const blockDots = view.scale * Math.min(1, ASPECT) * factor * view.density;
   const group = Math.max(1, Math.ceil(1 / blockDots));
-  const ground = rasterOf(group);
-  // The last blocks may be partial. Drawing them whole keeps each at least one dot wide.
   const side = group * factor * view.scale;
+  const ground = rasterOf(group, !hasWalls && side < THIN_ROAD);
+  // The last blocks may be partial. Drawing them whole keeps each at least one dot wide.
   pen.imageSmoothingEnabled = false;
   pen.drawImage(ground, view.x(0), view.y(0), ground.width * side, ground.height * side * ASPECT);
   Object.assign(pen, { strokeStyle: "#0003", lineWidth: 1 });

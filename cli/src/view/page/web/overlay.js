@@ -6,6 +6,22 @@ const MAX_EXIT_LABELS = 8;
 const SCALE_BAR_PIXELS = 130;
 /** The least pixels to a cell at which its value is written in it. */
 const NUMBERED_CELL = 24;
+/** With no more people than this, every route is drawn until one is chosen. */
+const FEW_PEOPLE = isSteps ? Infinity : 12;
+const MAX_SOURCES = 12;
+
+/** Where the hazard starts, if that is a few points which would otherwise be too small to see. */
+const sources = [];
+for (let at = 0; at < sheet.arrival.length && sources.length <= MAX_SOURCES; at++) {
+  if (sheet.arrival[at] <= 0) sources.push({ x: ((at % sheet.cols) + 0.5) * factor, y: (Math.floor(at / sheet.cols) + 0.5) * factor });
+}
+if (sources.length > MAX_SOURCES) sources.length = 0;
+
+function shownRoutes() {
+  if (state.person) return state.person.route ? [state.person.route] : [];
+  const shown = state.showsPeople && people.length <= FEW_PEOPLE ? people : [];
+  return shown.map(({ route }) => route).filter((route) => route?.kind === "quickest");
+}
 
 function outlined(pen, fill, edge = palette.paper, width = 2) {
   Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: width });
@@ -39,18 +55,20 @@ function label(pen, text, x, y, align = "left") {
 const MARKERS = {
   inTime(pen, x, y, radius) {
     circle(pen, x, y, radius);
+    // A crowd is a light stipple, through which the roads show.
+    if (radius < 2) return Object.assign(pen, { fillStyle: `${palette.ink}70` }).fill();
     outlined(pen, isSteps ? palette.route : palette.ink, palette.paper, Math.min(radius * 0.7, 3));
   },
   late(pen, x, y, radius) {
-    const size = radius * 1.15 + 1.6;
+    const size = radius * 1.1 + 1.7;
     pen.beginPath();
     [[0, -1.15], [1, 0.75], [-1, 0.75]].forEach(([across, down]) => pen.lineTo(x + across * size, y + down * size));
     pen.closePath();
-    outlined(pen, palette.tooLate);
+    outlined(pen, palette.tooLate, palette.paper, Math.min(radius * 0.8, 3));
   },
   unplaced(pen, x, y, radius) {
-    circle(pen, x, y, radius + 0.2);
-    outlined(pen, palette.paper, palette.ink, 2);
+    circle(pen, x, y, radius + 0.5);
+    outlined(pen, palette.paper, palette.muted, 2);
   },
   chosen(pen, x, y) {
     circle(pen, x, y, 5.5);
@@ -67,6 +85,15 @@ const MARKERS = {
     [[0, -1], [1, 0], [0, 1], [-1, 0]].forEach(([across, down]) => pen.lineTo(x + across * size, y + down * size));
     pen.closePath();
     cased(pen, palette.ink, 2);
+  },
+  source(pen, x, y, radius) {
+    pen.beginPath();
+    for (let at = 0; at < 16; at++) {
+      const [reach, angle] = [radius * (at % 2 ? 0.85 : 1.7), (at * Math.PI) / 8];
+      pen.lineTo(x + reach * Math.sin(angle), y + reach * Math.cos(angle));
+    }
+    pen.closePath();
+    outlined(pen, palette.front);
   },
   route(pen, x, y, radius) {
     pen.beginPath();
@@ -103,7 +130,7 @@ function placeOn({ xs, ys, times }, time) {
   return { x: between(xs), y: between(ys) };
 }
 
-function drawRoute(pen, view, { kind, xs, ys, tightest }, width) {
+function drawRoute(pen, view, { kind, xs, ys }, width) {
   pen.beginPath();
   let length = 0;
   xs.forEach((x, at) => {
@@ -117,7 +144,6 @@ function drawRoute(pen, view, { kind, xs, ys, tightest }, width) {
   } else {
     cased(pen, palette.route, width, kind === "quickest" ? [] : [width * 1.2, width * 2]);
   }
-  if (tightest) MARKERS.tightest(pen, view.x(tightest.x), view.y(tightest.y), 6);
 }
 
 /** A person's marker and place at the chosen time. On a step map they walk; on terrain they wait. */
@@ -131,7 +157,7 @@ function markerOf(person) {
 }
 
 function drawPeople(pen, view) {
-  const few = Math.min(5.5, Math.max(1.1, 40 / Math.sqrt(people.length)));
+  const few = Math.min(5.5, Math.max(0.8, 36 / Math.sqrt(people.length)));
   const radius = Math.max(Math.min(few * Math.sqrt(view.zoom), 5.5), isSteps ? Math.min(view.scale / 5, 12) : 0);
   const marked = people.filter((person) => person.at).map(markerOf);
   for (const kind of ["inTime", "unplaced", "late"]) {
@@ -161,22 +187,27 @@ function drawScaleBar(pen, view) {
   const metric = length >= 1000 ? `${number(length / 1000)} km` : `${number(length, 3)} m`;
   const text = isSteps ? `${number(length)} cell${length > 1 ? "s" : ""}` : metric;
   const [left, right, y] = [14, 14 + length / perPixel, view.height - 12];
+  Object.assign(pen, { fillStyle: `${palette.paper}e0`, font: `600 12px ${FONT}` });
+  pen.fillRect(0, y - 14, right + pen.measureText(text).width + 14, 26);
   pen.beginPath();
   [[left, y - 5], [left, y], [right, y], [right, y - 5]].forEach((corner) => pen.lineTo(...corner));
   cased(pen, palette.ink, 1.5);
   label(pen, text, right + 7, y - 2);
-  if (setting.is_north_up) label(pen, "↑ N", left - 2, 18);
+  if (setting.is_north_up) label(pen, "↑ N", left - 2, 24);
 }
 
 function drawOverlay(pen, view) {
   const { person, showsPeople } = state;
   if (isSteps && factor === 1 && view.scale >= NUMBERED_CELL) drawValues(pen, view);
-  const waysOut = isSteps && showsPeople && !person ? people.filter((one) => one.route?.kind === "quickest") : [];
-  for (const { route } of waysOut) drawRoute(pen, view, route, Math.min(Math.max(view.scale / 8, 2), 5));
+  const routes = () => shownRoutes().forEach((route) => drawRoute(pen, view, route, person ? 4 : 3));
+  const crowd = () => showsPeople && drawPeople(pen, view);
+  for (const { x, y } of sources) MARKERS.source(pen, view.x(x), view.y(y), 5.5);
+  // A crowd would hide a route, and a route would hide one of a few people.
+  for (const draw of people.length > FEW_PEOPLE ? [crowd, routes] : [routes, crowd]) draw();
   drawExits(pen, view);
-  if (showsPeople && !isSteps) drawPeople(pen, view);
-  if (person?.route) drawRoute(pen, view, person.route, 4);
-  if (showsPeople && isSteps) drawPeople(pen, view);
   if (person?.at) MARKERS.chosen(pen, view.x(person.at.x), view.y(person.at.y));
+  for (const { tightest } of shownRoutes()) {
+    if (tightest) MARKERS.tightest(pen, view.x(tightest.x), view.y(tightest.y), 6.5);
+  }
   drawScaleBar(pen, view);
 }

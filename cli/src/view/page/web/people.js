@@ -5,7 +5,7 @@ const ROWS_AT_ONCE = 100;
 const PRINTED_ROWS = 20;
 
 const ROUTE_NOTES = {
-  quickest: "The line is their quickest safe route.",
+  quickest: `The line is their quickest safe route, leaving ${isSteps ? "at once" : "at their delay"}.`,
   latest: "The dashed line is the route that allows the latest start. It is not safe at their delay.",
   last_stand: "The dashed line leads to where they last longest.",
 };
@@ -28,6 +28,7 @@ function personRow(person) {
   row.onclick = () => {
     change({ person });
     bringIntoView(person);
+    row.scrollIntoView({ block: "nearest" });
     byId("frame").scrollIntoView({ block: "nearest" });
   };
   listed.buttons.set(person, button);

@@ -5,7 +5,7 @@
 const WALL_SHADE = 0.6;
 const ROAD_SHADE = 0.3;
 
-const raster = { canvas: document.createElement("canvas"), layer: null, time: NaN, group: 0, ranks: null };
+const raster = { canvas: document.createElement("canvas"), layer: null, time: NaN, group: 0, isWide: false, ranks: null };
 
 /** The highest rank, and the mean share that is walkable, in each square of blocks. */
 function joinBlocks(ranks, group) {
@@ -22,6 +22,22 @@ function joinBlocks(ranks, group) {
     }
   }
   return { ranks: worst, open: open.map((total, at) => total / counts[at]), rows, cols };
+}
+
+/** Widens thin roads by a pixel, to the right and down, so that their colours can be read. */
+function widenRoads({ ranks, open, rows, cols }) {
+  const wide = { ranks: ranks.slice(), open: open.slice(), rows, cols };
+  const spread = (from, to) => {
+    if (open[to] > 0 || wide.ranks[to] > ranks[from]) return;
+    wide.ranks[to] = ranks[from];
+    wide.open[to] = open[from];
+  };
+  for (let at = 0; at < ranks.length; at++) {
+    if (!(open[at] > 0)) continue;
+    if ((at + 1) % cols) spread(at, at + 1);
+    if (at + cols < ranks.length) spread(at, at + cols);
+  }
+  return wide;
 }
 
 /** How much darker a pixel is for the walls in it or, where nothing else shows them, the roads. */
@@ -50,11 +66,14 @@ function paintRaster({ ranks, open, rows, cols }, layer) {
 }
 
 /** A canvas of the chosen layer at the chosen time, one pixel to each square of `group` blocks. */
-function rasterOf(group) {
+function rasterOf(group, isWide) {
   const { layer, time } = state;
   const isStale = raster.layer !== layer || raster.time !== time;
   if (isStale) raster.ranks = ranksAt(layer, time);
-  if (isStale || raster.group !== group) paintRaster(joinBlocks(raster.ranks, group), layer);
-  Object.assign(raster, { layer, time, group });
+  if (isStale || raster.group !== group || raster.isWide !== isWide) {
+    const joined = joinBlocks(raster.ranks, group);
+    paintRaster(isWide ? widenRoads(joined) : joined, layer);
+  }
+  Object.assign(raster, { layer, time, group, isWide });
   return raster.canvas;
 }

@@ -57,7 +57,7 @@ const STATUS = {
   too_late: { label: "Too late", plural: "too late", colour: palette.tooLate },
   no_route: { label: "No route", plural: "no route", colour: palette.noRoute },
   unknown: { label: "Unknown", plural: "unknown", colour: palette.unknown },
-  off_map: { label: "Off the map", plural: "off the map", colour: palette.front },
+  off_map: { label: "Off the map", plural: "off the map", colour: "#b4bac3" },
 };
 
 const dot = (status) => element("span", { className: "dot", style: { background: STATUS[status].colour } });
