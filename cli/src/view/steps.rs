@@ -133,34 +133,31 @@ impl Survey {
             Outcome::CutOff { last_minute, .. } => ("the hazard cuts off every route", last_minute),
         };
         let travel = self.study.travel_time(start);
-        let mut refuge = start;
+        let mut hideout = start;
         for cell in travel.cells().filter(|&cell| travel[cell].is_finite()) {
             self.reached[cell] = self.reached[cell].min(round_down(travel[cell]));
             self.last_event = self.last_event.max(travel[cell]);
-            if (self.arrival[cell], -travel[cell]) > (self.arrival[refuge], -travel[refuge]) {
-                refuge = cell;
+            if (self.arrival[cell], -travel[cell]) > (self.arrival[hideout], -travel[hideout]) {
+                hideout = cell;
             }
             for side in sides(&travel, cell).filter(|&side| travel[side].is_infinite()) {
                 self.cut_off[side] |= person.status == Status::TooLate;
             }
         }
         let earlier = |&cell: &Cell| sides(&travel, cell).find(|&side| travel[side] < travel[cell]);
-        let mut cells: Vec<_> = std::iter::successors(Some(refuge), earlier).collect();
+        let mut cells: Vec<_> = std::iter::successors(Some(hideout), earlier).collect();
         cells.reverse();
         person.route = Some(Route {
             kind: RouteKind::LastStand,
             stops: self.stops(cells.into_iter().map(Point::from)),
             tightest: None,
         });
-        let Some(minute) = last_minute.map(|minute| minute as f64) else {
-            return format!(
-                "No escape: {why}. The hazard never reaches {}.",
-                place(refuge)
-            );
+        let hideout = place(hideout);
+        let Some(caught) = last_minute.map(|minute| minute as f64 + 1.0) else {
+            return format!("No escape: {why}. The hazard never reaches {hideout}.");
         };
-        self.last_event = self.last_event.max(minute + 1.0);
-        let (caught, refuge) = (number(minute + 1.0), place(refuge));
-        format!("No escape: {why}. The last refuge, {refuge}, falls in minute {caught}.")
+        self.last_event = self.last_event.max(caught);
+        format!("No escape: {why}. Caught by minute {}, at {hideout}.", number(caught))
     }
 
     fn lead_out(&mut self, person: &mut Person, route: &headstart_core::step::Route) -> String {

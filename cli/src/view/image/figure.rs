@@ -18,6 +18,9 @@ const MAX_CELL: usize = 44;
 const LEAST_WIDTH: usize = 528;
 const MARGIN: usize = 26;
 const LINE: usize = 24;
+/// The least pixels to a cell at which it has room for a symbol.
+const SYMBOL_CELL: usize = 12;
+const MAX_ENLARGED: usize = 40;
 const KEY_GAP: usize = 18;
 /// Routes that would hide more of the map than this are drawn as coloured cells, not lines.
 const MAX_ROUTE_COVER: f64 = 0.5;
@@ -108,7 +111,8 @@ impl<'a> Figure<'a> {
         if are_lines {
             self.draw_trails(&mut canvas, moment);
         }
-        let size = (self.cell as f64 * 0.2).max(6.0);
+        self.draw_small_looks(&mut canvas, moment);
+let size = (self.cell as f64 * 0.2).max(6.0);
         for (mark, at) in self.stage.marks(moment) {
             symbols::draw_mark(&mut canvas, mark, self.pixel(at), size);
         }
@@ -140,7 +144,7 @@ impl<'a> Figure<'a> {
             look.shaded(spot)
         };
         let (x, y) = (self.left + block.col * cell, self.top + block.row * cell);
-        if cell < 12 || look == Look::Wall {
+        if cell < SYMBOL_CELL || look == Look::Wall {
             return canvas.fill(x..x + cell, y..y + cell, colour);
         }
         canvas.fill(x..x + cell, y..y + cell, colour.under(INK, 0.08));
@@ -162,7 +166,24 @@ impl<'a> Figure<'a> {
         }
     }
 
-    fn line_radius(&self) -> f64 {
+    /// Enlarges the hazard's sources and the cut-offs, if they are too small to see and few.
+fn draw_small_looks(&self, canvas: &mut Canvas, moment: Moment) {
+    let (spots, side) = (&self.stage.sheet.spots, SYMBOL_CELL);
+    if self.cell >= side || moment != Moment::Whole { return; }
+    for look in [Look::CutOff, Look::Source] {
+        let has_it = |&block: &Cell| self.stage.look(&spots[block], moment) == look;
+        let blocks: Vec<_> = spots.cells().filter(has_it).take(MAX_ENLARGED + 1).collect();
+        for block in blocks.iter().filter(|_| blocks.len() <= MAX_ENLARGED) {
+            let corner = |edge: usize, at: usize| edge + at * self.cell + self.cell / 2 - side / 2;
+            let (x, y) = (corner(self.left, block.col), corner(self.top, block.row));
+            canvas.fill(x - 1..x + side + 1, y - 1..y + side + 1, PAPER);
+            canvas.fill(x..x + side, y..y + side, look.colour());
+            symbols::draw_on_look(canvas, look, x, y, side);
+        }
+    }
+}
+
+fn line_radius(&self) -> f64 {
         (self.cell as f64 * 0.08).max(1.2)
     }
 

@@ -98,3 +98,46 @@ fn coarsen(curve: &[[f64; 2]], points: usize) -> Vec<[f64; 2]> {
     let runs = curve.chunks(curve.len().div_ceil(points).max(1));
     runs.map(|run| [run[0][0], run[run.len() - 1][1]]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use headstart_core::Cell;
+    use headstart_core::step::Rules;
+
+    use super::*;
+    use crate::view::scene::Spot;
+
+    fn scene() -> Scene<'static> {
+        Scene::of_step_map(String::new(), &"F.J.".parse().unwrap(), &Rules::default())
+    }
+
+    #[test]
+    fn layers_that_do_not_compress_are_shrunk_until_they_fit() {
+        let noise = |Cell { row, col }| Spot {
+            cells: 1,
+            walkable: 1,
+            arrival: ((row * 7919 + col) as f32).sin().abs(),
+            ..Spot::NOTHING
+        };
+        let scene = Scene { rows: 120, cols: 120, spot: Box::new(noise), ..scene() };
+        assert_eq!(fit_layers(&scene, 100_000).0.factor, 1);
+        let (sheet, layers) = fit_layers(&scene, 10_000);
+        assert_eq!(sheet.factor, 4);
+        assert!(layers["arrival"].len() < 10_000);
+    }
+
+    #[test]
+    fn a_crowd_with_long_names_keeps_within_its_share_of_the_page() {
+        let mut scene = scene();
+        scene.people[0].name = "<".repeat(1000);
+        scene.people = vec![scene.people[0].clone(); 8000];
+        assert!((4_000_000..4_300_000).contains(&html(&scene).len()));
+    }
+
+    #[test]
+    fn a_coarser_curve_never_promises_more() {
+        let curve = [[0., 9.], [1., 8.], [2., 5.], [3., 4.], [4., 0.]];
+        assert_eq!(coarsen(&curve, 3), [[0., 8.], [2., 4.], [4., 0.]]);
+        assert_eq!(coarsen(&curve, 5), curve);
+    }
+}

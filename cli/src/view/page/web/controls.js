@@ -46,7 +46,9 @@ function markerKeys() {
     anyone("unknown", "off_map") && ["unplaced", "Person not assessed"],
     result.exits.length && ["exit", "Exit"],
     sources.length && ["source", "Hazard starts"],
-    routes.length && ["route", "Route"],
+    routes[0]?.kind === "quickest" && ["route", "Route"],
+    routes[0]?.kind === "latest" && ["unsafeRoute", "Route with the latest start"],
+    routes[0]?.kind === "last_stand" && ["unsafeRoute", "Way to last longest"],
     routes.some((route) => route.tightest) && ["tightest", "Tightest point"],
   ].filter(Boolean);
 }

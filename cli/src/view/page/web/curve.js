@@ -26,8 +26,9 @@ function drawCurve() {
   const line = (path, stroke, more) => shape("path", { d: path, stroke, fill: "none", ...more });
   const level = (heads) => `M${left} ${y(heads)}H${width - right}`;
 
-  const move = ([delay, heads], at) => (at && isSteps ? `H${x(delay)}V${y(heads)}` : `${at ? "L" : "M"}${x(delay)} ${y(heads)}`);
-  const path = `${result.curve.map(move).join("")}H${width - right}`;
+  // Terrain's curve is sampled, so between two points it shows the lower count.
+  const move = ([delay, heads]) => (isSteps ? `H${x(delay)}V${y(heads)}` : `V${y(heads)}H${x(delay)}`);
+  const path = `M${left} ${y(result.curve[0][1])}${result.curve.map(move).join("")}H${width - right}`;
   const now = Math.min(state.time, delays.at(-1));
   const heads = headsInTime(state.time);
   const side = x(now) > width * 0.6 ? -1 : 1;

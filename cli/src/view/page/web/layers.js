@@ -102,13 +102,13 @@ function reachLayer() {
     about: "Where those with no escape could get to, and where the hazard cuts them off.",
     values: sheet.reached,
     keys: {
-      [RANK.clear]: [palette.floor, "Floor"],
+      [RANK.clear]: [palette.threat, "Out of reach"],
       [RANK.scale]: [palette.reach, "Could get here"],
       [RANK.tooLate]: [palette.tooLate, "Cut off"],
     },
     walkable(reached, at) {
-      if (reached >= 0) return RANK.scale;
-      return sheet.cutOff[at] ? RANK.tooLate : RANK.clear;
+      if (sheet.cutOff[at]) return RANK.tooLate;
+      return reached >= 0 ? RANK.scale : RANK.clear;
     },
   };
 }

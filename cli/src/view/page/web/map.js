@@ -6,8 +6,9 @@ const ASPECT = isSteps ? 1 : setting.cell[1] / setting.cell[0];
 const PADDING = isSteps ? 30 : 12;
 const LARGEST_CELL = 64;
 const THIN_ROAD = 1.8;
+const TALLNESS = (result.rows * ASPECT) / result.cols;
 /** The map's size on paper, and the dots to each of its pixels. */
-const PRINTED = { width: 690, height: 620, density: 3 };
+const PRINTED = { width: 690, height: Math.min(550, Math.max(260, 690 * TALLNESS + 50)), density: 3 };
 
 /** The place at the middle of the canvas, and the magnification over the whole map's. */
 const camera = { x: result.cols / 2, y: result.rows / 2, zoom: 1 };
@@ -211,6 +212,7 @@ function followKeys() {
 }
 
 function startMap() {
+  document.documentElement.style.setProperty("--tallness", TALLNESS);
   followPointers();
   followKeys();
   byId("zoom-in").onclick = () => zoomBy(1.6);

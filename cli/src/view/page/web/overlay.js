@@ -71,8 +71,8 @@ const MARKERS = {
     outlined(pen, palette.paper, palette.muted, 2);
   },
   chosen(pen, x, y) {
-    circle(pen, x, y, 5.5);
-    outlined(pen, palette.route, palette.paper, 5);
+    circle(pen, x, y, 9);
+    cased(pen, palette.route, 2.5);
   },
   exit(pen, x, y, radius) {
     pen.beginPath();
@@ -95,12 +95,13 @@ const MARKERS = {
     pen.closePath();
     outlined(pen, palette.front);
   },
-  route(pen, x, y, radius) {
+  route(pen, x, y, radius, dashes) {
     pen.beginPath();
     pen.moveTo(x - radius * 1.5, y);
     pen.lineTo(x + radius * 1.5, y);
-    cased(pen, palette.route, 3);
+    cased(pen, palette.route, 3, dashes);
   },
+  unsafeRoute: (pen, x, y, radius) => MARKERS.route(pen, x, y, radius, [2, 4]),
 };
 
 /** Writes each visible cell's value in it, where there is room. */
@@ -199,7 +200,8 @@ function drawScaleBar(pen, view) {
 function drawOverlay(pen, view) {
   const { person, showsPeople } = state;
   if (isSteps && factor === 1 && view.scale >= NUMBERED_CELL) drawValues(pen, view);
-  const routes = () => shownRoutes().forEach((route) => drawRoute(pen, view, route, person ? 4 : 3));
+  const width = isSteps ? Math.min(Math.max(view.scale / 3.5, 2), 4.5) : person ? 4 : 3;
+  const routes = () => shownRoutes().forEach((route) => drawRoute(pen, view, route, width));
   const crowd = () => showsPeople && drawPeople(pen, view);
   for (const { x, y } of sources) MARKERS.source(pen, view.x(x), view.y(y), 5.5);
   // A crowd would hide a route, and a route would hide one of a few people.

@@ -41,10 +41,10 @@ function showRows() {
   byId("people-rows").replaceChildren(...shown.map(personRow));
   byId("more").hidden = shown.length === listed.people.length;
   const some = (className, count) =>
-    element("span", { className }, `Showing ${number(Math.min(count, shown.length))} of ${number(allRows)} rows. `);
-  const cut = people.length < allRows ? `This page holds the ${number(people.length)} most urgent. ` : "";
-  const rest = isSteps ? "" : "All are in people.csv.";
-  byId("people-note").replaceChildren(some("on-screen", Infinity), some("in-print", PRINTED_ROWS), cut + rest);
+    element("span", { className }, count < allRows ? `Showing ${number(count)} of ${number(allRows)} rows. ` : "");
+  const notes = [some("on-screen", shown.length), some("in-print", Math.min(PRINTED_ROWS, shown.length))];
+  if (people.length < allRows) notes.push(`This page and its map hold only the ${number(people.length)} most urgent. `);
+  byId("people-note").replaceChildren(...notes, isSteps ? "" : "Every row is in people.csv.");
   markChosenRow();
 }
 

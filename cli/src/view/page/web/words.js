@@ -17,8 +17,8 @@ const percent = (share) => `${Math.floor(share * 100 + 1e-4)}%`;
 
 /** A clock time. It is rounded down unless told otherwise, so that no deadline looks later. */
 function timeText(time, round = Math.floor) {
-  if (isSteps) return `${number(time)} min`;
   if (time < 0) return `−${timeText(-time, Math.ceil)}`;
+  if (isSteps) return `${number(time)} min`;
   if (time < 60) return `${number(round(time * 10) / 10)} s`;
   const [whole, large, small] = time < 3600 ? [round(time), "min", "s"] : [round(time / 60), "h", "min"];
   const rest = whole % 60 ? ` ${String(whole % 60).padStart(2, "0")} ${small}` : "";
