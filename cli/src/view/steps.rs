@@ -157,7 +157,10 @@ impl Survey {
             return format!("No escape: {why}. The hazard never reaches {hideout}.");
         };
         self.last_event = self.last_event.max(caught);
-        format!("No escape: {why}. Caught by minute {}, at {hideout}.", number(caught))
+        format!(
+            "No escape: {why}. Caught by minute {}, at {hideout}.",
+            number(caught)
+        )
     }
 
     fn lead_out(&mut self, person: &mut Person, route: &headstart_core::step::Route) -> String {

@@ -3,6 +3,7 @@
 mod check;
 mod formats;
 mod generate;
+mod pictures;
 mod plan;
 mod solve;
 mod stress;

@@ -112,7 +112,7 @@ impl<'a> Figure<'a> {
             self.draw_trails(&mut canvas, moment);
         }
         self.draw_small_looks(&mut canvas, moment);
-let size = (self.cell as f64 * 0.2).max(6.0);
+        let size = (self.cell as f64 * 0.2).max(6.0);
         for (mark, at) in self.stage.marks(moment) {
             symbols::draw_mark(&mut canvas, mark, self.pixel(at), size);
         }
@@ -167,23 +167,30 @@ let size = (self.cell as f64 * 0.2).max(6.0);
     }
 
     /// Enlarges the hazard's sources and the cut-offs, if they are too small to see and few.
-fn draw_small_looks(&self, canvas: &mut Canvas, moment: Moment) {
-    let (spots, side) = (&self.stage.sheet.spots, SYMBOL_CELL);
-    if self.cell >= side || moment != Moment::Whole { return; }
-    for look in [Look::CutOff, Look::Source] {
-        let has_it = |&block: &Cell| self.stage.look(&spots[block], moment) == look;
-        let blocks: Vec<_> = spots.cells().filter(has_it).take(MAX_ENLARGED + 1).collect();
-        for block in blocks.iter().filter(|_| blocks.len() <= MAX_ENLARGED) {
-            let corner = |edge: usize, at: usize| edge + at * self.cell + self.cell / 2 - side / 2;
-            let (x, y) = (corner(self.left, block.col), corner(self.top, block.row));
-            canvas.fill(x - 1..x + side + 1, y - 1..y + side + 1, PAPER);
-            canvas.fill(x..x + side, y..y + side, look.colour());
-            symbols::draw_on_look(canvas, look, x, y, side);
+    fn draw_small_looks(&self, canvas: &mut Canvas, moment: Moment) {
+        let (spots, side) = (&self.stage.sheet.spots, SYMBOL_CELL);
+        if self.cell >= side || moment != Moment::Whole {
+            return;
+        }
+        for look in [Look::CutOff, Look::Source] {
+            let has_it = |&block: &Cell| self.stage.look(&spots[block], moment) == look;
+            let blocks: Vec<_> = spots
+                .cells()
+                .filter(has_it)
+                .take(MAX_ENLARGED + 1)
+                .collect();
+            for block in blocks.iter().filter(|_| blocks.len() <= MAX_ENLARGED) {
+                let corner =
+                    |edge: usize, at: usize| edge + at * self.cell + self.cell / 2 - side / 2;
+                let (x, y) = (corner(self.left, block.col), corner(self.top, block.row));
+                canvas.fill(x - 1..x + side + 1, y - 1..y + side + 1, PAPER);
+                canvas.fill(x..x + side, y..y + side, look.colour());
+                symbols::draw_on_look(canvas, look, x, y, side);
+            }
         }
     }
-}
 
-fn line_radius(&self) -> f64 {
+    fn line_radius(&self) -> f64 {
         (self.cell as f64 * 0.08).max(1.2)
     }
 

@@ -119,7 +119,12 @@ mod tests {
             arrival: ((row * 7919 + col) as f32).sin().abs(),
             ..Spot::NOTHING
         };
-        let scene = Scene { rows: 120, cols: 120, spot: Box::new(noise), ..scene() };
+        let scene = Scene {
+            rows: 120,
+            cols: 120,
+            spot: Box::new(noise),
+            ..scene()
+        };
         assert_eq!(fit_layers(&scene, 100_000).0.factor, 1);
         let (sheet, layers) = fit_layers(&scene, 10_000);
         assert_eq!(sheet.factor, 4);

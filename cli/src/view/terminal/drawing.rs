@@ -149,7 +149,9 @@ impl<'a> Drawing<'a> {
             let spot = &sheet.spots[block];
             let look = self.stage.look(spot, moment);
             let (symbol, ground) = match headings[block] {
-                Some(heading) if !look.is_taken() => (Some(arrow(heading)), Mark::Route.colour()),
+                Some(heading) if !look.is_taken() && look != Look::Source => {
+                    (Some(arrow(heading)), Mark::Route.colour())
+                }
                 _ => (self.symbol(look, spot.arrival), look.shaded(spot)),
             };
             Glyph {

@@ -30,21 +30,27 @@ function currentView() {
   return { width, height, density, scale, zoom: camera.zoom, x, y, place, shows };
 }
 
+function drawGround(pen, view) {
+  const blockDots = view.scale * Math.min(1, ASPECT) * factor * view.density;
+  const group = Math.max(1, Math.ceil(1 / blockDots));
+  const side = group * factor * view.scale;
+  const ground = rasterOf(group, !hasWalls && side < THIN_ROAD);
+  // Whole dots, and whole groups even at the far edges, so that no group is faded or lost.
+  const [left, top] = [view.x(0), view.y(0)].map((at) => Math.round(at * view.density) / view.density);
+  const sizes = [ground.width * side, ground.height * side * ASPECT];
+  const [width, height] = sizes.map((size) => Math.ceil(size * view.density) / view.density);
+  Object.assign(pen, { fillStyle: "#0003", imageSmoothingEnabled: false });
+  pen.fillRect(left - 1, top - 1, width + 2, height + 2);
+  pen.drawImage(ground, left, top, width, height);
+}
+
 function drawMap() {
   isDrawDue = false;
   const view = currentView();
   const [width, height] = [view.width, view.height].map((size) => Math.round(size * view.density));
   const pen = Object.assign(canvas, { width, height }).getContext("2d");
   pen.scale(view.density, view.density);
-  const blockDots = view.scale * Math.min(1, ASPECT) * factor * view.density;
-  const group = Math.max(1, Math.ceil(1 / blockDots));
-  const side = group * factor * view.scale;
-  const ground = rasterOf(group, !hasWalls && side < THIN_ROAD);
-  // The last blocks may be partial. Drawing them whole keeps each at least one dot wide.
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(ground, view.x(0), view.y(0), ground.width * side, ground.height * side * ASPECT);
-  Object.assign(pen, { strokeStyle: "#0003", lineWidth: 1 });
-  pen.strokeRect(view.x(0) - 0.5, view.y(0) - 0.5, ground.width * side + 1, ground.height * side * ASPECT + 1);
+  drawGround(pen, view);
   drawOverlay(pen, view);
   if (canvas.matches(":focus-visible") && !isPrinting) {
     circle(pen, view.width / 2, view.height / 2, 7);
