@@ -9,7 +9,7 @@ use super::sheet::Sheet;
 use super::words::number;
 
 /// How much of the wall's colour a block gets when nearly all of it is wall.
-const WALL_SHADE: f32 = 0.6;
+const WALL_SHADE: f32 = 0.45;
 /// The shades of a ramp, few enough for a GIF's palette.
 pub const SHADES: u8 = 48;
 

@@ -105,7 +105,9 @@ impl<'a> Figure<'a> {
         let are_lines = self.has_room_for_lines();
         let headings = (!are_lines).then(|| self.stage.headings(moment));
         for block in self.stage.sheet.spots.cells() {
-            let is_walked = headings.as_ref().is_some_and(|all| all[block].is_some());
+            // In a still picture the route is dashed, so that the arrivals show through.
+            let is_gap = moment == Moment::Whole && (block.row + block.col) % 8 > 2;
+            let is_walked = !is_gap && headings.as_ref().is_some_and(|all| all[block].is_some());
             self.draw_block(&mut canvas, block, moment, is_walked);
         }
         if are_lines {

@@ -147,7 +147,7 @@ impl<'a> Drawing<'a> {
         let (sheet, headings) = (&self.stage.sheet, self.stage.headings(moment));
         let mut glyphs = Grid::from_fn(headings.rows(), headings.cols(), |block| {
             let spot = &sheet.spots[block];
-            let look = self.stage.look(spot, moment);
+            let look = self.screen.best_for(self.stage.look(spot, moment));
             let (symbol, ground) = match headings[block] {
                 Some(heading) if !look.is_taken() && look != Look::Source => {
                     (Some(arrow(heading)), Mark::Route.colour())

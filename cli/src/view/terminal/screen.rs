@@ -4,10 +4,12 @@ use std::env;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
 
+use crate::view::look::{Look, SHADES};
 use crate::view::palette::Rgb;
 
 /// The columns and rows of a pipe or a file, unless `COLUMNS` and `LINES` say otherwise.
 const PIPE: (usize, usize) = (120, 120);
+const INDEXED_SHADES: [u8; 5] = [4, 10, 24, 36, 47];
 const RESET: &str = "\x1b[0m";
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +64,16 @@ impl Screen {
         #[cfg(not(windows))]
         let obeys = env::var_os("TERM").is_none_or(|name| name != "dumb");
         io::stdout().is_terminal() && obeys
+    }
+
+    /// A look that this screen can show. Of 256 colours, only a few make a steady ramp.
+    pub fn best_for(&self, look: Look) -> Look {
+        match look {
+            Look::Arrives(shade) if self.colours == Colours::Indexed => Look::Arrives(
+                INDEXED_SHADES[usize::from(shade) * INDEXED_SHADES.len() / usize::from(SHADES)],
+            ),
+            look => look,
+        }
     }
 
     /// The spans side by side, leaving the terminal in its own colours.

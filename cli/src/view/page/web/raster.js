@@ -2,7 +2,7 @@
 // the one that is too late; so blocks are first joined here, each group keeping its worst.
 
 /** How much of the wall's colour a pixel gets when nearly all of it is wall. */
-const WALL_SHADE = 0.6;
+const WALL_SHADE = 0.45;
 const ROAD_SHADE = 0.3;
 
 const raster = { canvas: document.createElement("canvas"), layer: null, time: NaN, group: 0, isWide: false, ranks: null };
