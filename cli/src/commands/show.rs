@@ -1,5 +1,3 @@
-use std::fs;
-use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 
 use crate::judge::{Case, Source};
+use crate::save::save;
 use crate::view::{Scene, image, page, terminal};
 
 /// Draw a map with the hazard's spread and the way out, or why there is none
@@ -40,8 +39,7 @@ impl Args {
         let (case, total) = self.read_case()?;
         let scene = Scene::of_step_map(self.title(total), &case.map, &case.rules);
         match self.out.as_deref().zip(encode) {
-            Some((path, encode)) => save(path, &encode(&scene)?)
-                .with_context(|| format!("cannot write {}", path.display()))?,
+            Some((path, encode)) => save(path, &encode(&scene)?)?,
             None if self.play => terminal::play(&scene)?,
             None => terminal::print(&scene)?,
         }
@@ -84,18 +82,4 @@ fn encoder(path: &Path) -> Result<Encoder> {
             path.display()
         ),
     })
-}
-
-/// Writes beside the file and then renames, so that it appears whole or not at all.
-fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    // A temporary file would be private to its owner; this one is made as any other is.
-    let create = |draft: &Path| fs::File::create_new(draft);
-    let mut draft = tempfile::Builder::new().make_in(folder, create)?;
-    draft.write_all(bytes)?;
-    draft.persist(path).map_err(|failure| failure.error)?;
-    Ok(())
 }

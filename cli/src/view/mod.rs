@@ -9,6 +9,7 @@ pub mod page;
 mod palette;
 pub mod scene;
 mod sheet;
+mod stage;
 mod steps;
 pub mod terminal;
 mod words;

@@ -4,9 +4,10 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::canvas::{Canvas, Font};
-use crate::view::look::{Look, Mark, SHADES, Stage};
+use crate::view::look::{Look, Mark, SHADES};
 use crate::view::palette::{INK, MUTED, PAPER, Rgb};
 use crate::view::scene::Point;
+use crate::view::stage::Stage;
 use crate::view::words::number;
 
 const SWATCH: usize = 18;

@@ -3,6 +3,7 @@
 use std::env;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroU16;
 
 use crate::view::look::{Look, SHADES};
 use crate::view::palette::Rgb;
@@ -36,7 +37,7 @@ pub struct Span {
 impl Screen {
     pub fn of_stdout() -> Self {
         let setting = |name| env::var(name).ok().filter(|value| !value.is_empty());
-        let number = |name| setting(name)?.parse().ok().filter(|&number| number > 0);
+        let number = |name| Some(setting(name)?.parse::<NonZeroU16>().ok()?.get().into());
         let window = Self::is_interactive().then(crossterm::terminal::size);
         let (cols, rows) = match window {
             Some(Ok((cols @ 1.., rows @ 1..))) => (cols.into(), rows.into()),

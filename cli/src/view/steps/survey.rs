@@ -1,61 +1,22 @@
-//! Describes a step map's result.
+//! Asks the engine about a step map and each person on it.
 
 use headstart_core::step::{Goal, Kind, Map, Outcome, Rules, Study, Wait};
 use headstart_core::{Cell, Grid};
 
-use super::scene::{
-    Exit, Person, Point, Route, RouteKind, Scene, Setting, Spot, Status, Stop, Tally, round_down,
-};
-use super::words::{count, number};
+use crate::view::scene::{Exit, Person, Point, Route, RouteKind, Spot, Status, Stop, round_down};
+use crate::view::words::{count, number};
 
-/// Each route costs a search of the whole map, so only as many are drawn as search this many
-/// cells in all.
-const ROUTE_CELLS: usize = 50_000_000;
-const MAX_ROUTES: usize = 200;
-/// How many people get a sentence of their own.
-const MAX_STORIES: usize = 4;
 /// With more exits than this, their colour alone shows them.
 const MAX_EXIT_MARKERS: usize = 200;
 
-impl Scene<'static> {
-    pub fn of_step_map(title: String, map: &Map, rules: &Rules) -> Self {
-        let mut survey = Survey::new(map, rules);
-        let mut starts = map.people().to_vec();
-        // Those with no route at all are in less danger only if the hazard never comes.
-        let urgency = |&cell: &Cell| survey.deadline[cell].min(survey.arrival[cell]);
-        starts.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
-        let mut people: Vec<_> = starts.iter().map(|&start| survey.person(start)).collect();
-        let routes = (ROUTE_CELLS / (map.rows() * map.cols())).clamp(1, MAX_ROUTES);
-        let followed = people.iter_mut().zip(&starts).take(routes);
-        let stories = followed.map(|(person, &start)| survey.follow(person, start));
-        let verdict = verdict(&stories.collect::<Vec<_>>(), &people);
-        let (tick, end) = (survey.tick, survey.end(&people));
-        Self {
-            title,
-            verdict,
-            setting: Setting::Steps { tick, end },
-            rows: map.rows(),
-            cols: map.cols(),
-            delay: 0.0,
-            tally: tally(&people),
-            exits: survey.exits(),
-            curve: survey.curve(&starts),
-            facts: facts(map, rules, survey.goal),
-            warnings: Vec::new(),
-            people,
-            spot: Box::new(move |cell| survey.spot(cell)),
-        }
-    }
-}
-
 /// The engine's answers, gathered.
-struct Survey {
+pub struct Survey {
     study: Study,
     kinds: Grid<Kind>,
-    goal: Goal,
-    tick: f64,
-    arrival: Grid<f32>,
-    deadline: Grid<f32>,
+    pub goal: Goal,
+    pub tick: f64,
+    pub arrival: Grid<f32>,
+    pub deadline: Grid<f32>,
     /// When anyone who is trapped can first be on each cell; NaN if never.
     reached: Grid<f32>,
     cut_off: Grid<bool>,
@@ -64,7 +25,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn new(map: &Map, rules: &Rules) -> Self {
+    pub fn new(map: &Map, rules: &Rules) -> Self {
         let (study, kinds) = (Study::new(map, rules), map.to_grid());
         let goal = match rules.goal {
             Goal::ExitsOrEdge if kinds.values().contains(&Kind::Exit) => Goal::Exits,
@@ -84,7 +45,7 @@ impl Survey {
         }
     }
 
-    fn spot(&self, cell: Cell) -> Spot {
+    pub fn spot(&self, cell: Cell) -> Spot {
         let kind = self.kinds[cell];
         let is_exit = match self.goal {
             Goal::Exits => kind == Kind::Exit,
@@ -103,7 +64,7 @@ impl Survey {
         }
     }
 
-    fn person(&self, start: Cell) -> Person {
+    pub fn person(&self, start: Cell) -> Person {
         let (deadline, wait) = (self.deadline[start], self.study.longest_wait(start));
         let can_wait = wait.map(|wait| match wait {
             Wait::Minutes(minutes) => ("Can wait", count(minutes as f64, "minute")),
@@ -126,7 +87,7 @@ impl Survey {
     }
 
     /// Gives a person their route, and tells their story.
-    fn follow(&mut self, person: &mut Person, start: Cell) -> String {
+    pub fn follow(&mut self, person: &mut Person, start: Cell) -> String {
         let (why, last_minute) = match self.study.outcome(start) {
             Outcome::Escapes(route) => return self.lead_out(person, &route),
             Outcome::WalledIn { last_minute, .. } => ("walls leave no way out", last_minute),
@@ -214,7 +175,7 @@ impl Survey {
     }
 
     /// With nobody to watch, the hazard is watched to its end.
-    fn end(&self, people: &[Person]) -> f64 {
+    pub fn end(&self, people: &[Person]) -> f64 {
         let arrivals = self.arrival.values().iter().filter(|time| time.is_finite());
         match people {
             [] => arrivals.fold(0.0, |last, &time| time.max(last)).into(),
@@ -222,7 +183,7 @@ impl Survey {
         }
     }
 
-    fn exits(&self) -> Vec<Exit> {
+    pub fn exits(&self) -> Vec<Exit> {
         let is_exit = |&cell: &Cell| self.goal == Goal::Exits && self.kinds[cell] == Kind::Exit;
         let exits = self.kinds.cells().filter(is_exit).map(|cell| Exit {
             label: "Exit".to_owned(),
@@ -239,7 +200,7 @@ impl Survey {
     }
 
     /// How many get out after each wait at which that changes.
-    fn curve(&self, starts: &[Cell]) -> Vec<[f64; 2]> {
+    pub fn curve(&self, starts: &[Cell]) -> Vec<[f64; 2]> {
         let waits = starts
             .iter()
             .filter_map(|&start| self.study.longest_wait(start));
@@ -266,71 +227,4 @@ fn sides<T>(grid: &Grid<T>, Cell { row, col }: Cell) -> impl Iterator<Item = Cel
 
 fn place(cell: Cell) -> String {
     format!("row {}, column {}", cell.row + 1, cell.col + 1)
-}
-
-fn verdict(stories: &[String], people: &[Person]) -> Vec<String> {
-    match people {
-        [] => return vec!["Nobody is on this map.".to_owned()],
-        [_] => return stories.to_vec(),
-        _ => {}
-    }
-    let out = people
-        .iter()
-        .filter(|one| one.status == Status::Escapes)
-        .count();
-    let (out, all) = (number(out as f64), number(people.len() as f64));
-    let mut opening = format!("{out} of {all} people can get out.");
-    if stories.len() < people.len() {
-        opening += &format!(" Routes are drawn for the {} most urgent.", stories.len());
-    }
-    let told = people.iter().zip(stories).take(MAX_STORIES);
-    let told = told.map(|(person, story)| format!("From {}. {story}", person.name));
-    let rest = people.len() - stories.len().min(MAX_STORIES);
-    let rest =
-        (rest > 0).then(|| format!("And {} more, in no greater hurry.", number(rest as f64)));
-    std::iter::once(opening).chain(told).chain(rest).collect()
-}
-
-fn tally(people: &[Person]) -> Vec<Tally> {
-    let tally = |status| {
-        let rows = people.iter().filter(|one| one.status == status).count();
-        let heads = rows as f64;
-        Tally {
-            status,
-            rows,
-            heads,
-        }
-    };
-    [Status::Escapes, Status::TooLate, Status::NoRoute]
-        .map(tally)
-        .into()
-}
-
-fn facts(map: &Map, rules: &Rules, goal: Goal) -> Vec<(String, String)> {
-    let moves = count(rules.moves_per_minute.get().into(), "move");
-    let every = count(rules.minutes_per_spread.get().into(), "minute");
-    let neighbours = if rules.diagonal { "eight" } else { "four" };
-    let goal = match goal {
-        Goal::Exits => "a marked exit",
-        Goal::Border => "any cell on the border",
-        _ => "off the edge of the map",
-    };
-    let at_goal = match (rules.shelter, rules.tie) {
-        (true, _) => "the hazard cannot enter it",
-        (_, true) => "arriving with the hazard counts as an escape",
-        _ => "arriving with the hazard is too late",
-    };
-    let facts = [
-        (
-            "Map",
-            format!("{} rows of {} cells", map.rows(), map.cols()),
-        ),
-        ("A person", format!("makes {moves} a minute")),
-        (
-            "The hazard",
-            format!("takes {every} to spread to all {neighbours} neighbours"),
-        ),
-        ("The way out", format!("is {goal}; {at_goal}")),
-    ];
-    facts.map(|(label, value)| (label.to_owned(), value)).into()
 }

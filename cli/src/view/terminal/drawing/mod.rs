@@ -3,20 +3,22 @@
 //! Where there is room, a cell is a symbol and the minute of the hazard's arrival. A larger
 //! map gets one symbol a cell or, in colour, half a character. Only then is it shrunk.
 
+mod legend;
+
 use headstart_core::{Cell, Grid};
 
 use super::screen::{Colours, Screen, Span};
 use crate::terminal::printable;
 use crate::view::Scene;
-use crate::view::look::{Heading, Look, Mark, Moment, SHADES, Stage};
+use crate::view::look::{Look, Mark, Moment};
 use crate::view::palette::Rgb;
-use crate::view::words::{count, flow, number, wrap};
+use crate::view::stage::{Heading, Stage};
+use crate::view::words::wrap;
 
 /// A still picture of up to this many rows scrolls rather than lose detail.
 const SCROLL_ROWS: usize = 50;
 /// The rows that a map gets however much is written around it.
 const LEAST_ROWS: usize = 4;
-const LEGEND_GAP: &str = "   ";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {
@@ -220,68 +222,6 @@ impl<'a> Drawing<'a> {
         }
         let text = &text[text.len().saturating_sub(width)..];
         lettered(format!("{text:>width$}"), glyph.ground)
-    }
-
-    fn legend(&self, is_animated: bool) -> Vec<String> {
-        let (looks, marks) = self.stage.legend(is_animated);
-        let looks = looks.into_iter().map(|look| self.key_of(look));
-        let marks = marks.into_iter().map(|mark| {
-            let sample = match (mark, self.layout) {
-                (Mark::Route, Layout::Halves) => " ".to_owned(),
-                (Mark::Route, _) => "^<>v".to_owned(),
-                _ => letter(mark).to_string(),
-            };
-            (
-                vec![lettered(sample, mark.colour())],
-                mark.label().to_owned(),
-            )
-        });
-        let width = |(sample, label): &(Vec<Span>, String)| {
-            sample.iter().map(|span| span.text.len()).sum::<usize>() + 1 + label.len()
-        };
-        let lines = flow(
-            looks.chain(marks),
-            width,
-            LEGEND_GAP.len(),
-            self.screen.cols,
-        );
-        let key = |(sample, label)| format!("{} {label}", self.screen.paint(sample));
-        let line = |keys: Vec<_>| {
-            keys.into_iter()
-                .map(key)
-                .collect::<Vec<_>>()
-                .join(LEGEND_GAP)
-        };
-        lines.into_iter().map(line).collect()
-    }
-
-    fn key_of(&self, look: Look) -> (Vec<Span>, String) {
-        let label = look.label().to_owned();
-        if !matches!(look, Look::Arrives(_)) {
-            let symbol = self.symbol(look, 0.0).unwrap_or(' ');
-            return (vec![lettered(symbol.into(), look.colour())], label);
-        }
-        let (last, each) = (
-            number(self.stage.last_arrival.into()),
-            self.minutes_per_digit(),
-        );
-        let (texts, label) = match (self.screen.colours, self.layout) {
-            (Colours::None, Layout::Symbols(_)) if each > 1.0 => {
-                let each = count(each.into(), "minute");
-                (
-                    ["0", "-", "9"],
-                    format!("hazard arrives, in steps of {each}"),
-                )
-            }
-            (Colours::None, _) => (["1", "-", &last], label),
-            _ => (["1 ", "  ", &last], label),
-        };
-        let shades = [0, SHADES / 2, SHADES - 1].map(|shade| Look::Arrives(shade).colour());
-        let spans = texts
-            .iter()
-            .zip(shades)
-            .map(|(&text, shade)| lettered(text.into(), shade));
-        (spans.collect(), label)
     }
 }
 
