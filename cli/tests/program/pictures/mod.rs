@@ -29,7 +29,7 @@ fn find_program(names: &[&str]) -> Option<std::path::PathBuf> {
         );
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
         // The test harness would hide what `eprintln!` writes.
-        writeln!(std::io::stderr(), "SKIPPED {test}: {lack}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {lack}");
     }
     found
 }

@@ -95,6 +95,7 @@ fn the_report_shows_what_people_csv_says() {
     browser.click("#chosen button");
     assert!(browser.text("#chosen").starts_with("Choose a person"));
 
+    browser.click("#zoom-fit");
     browser.mouse("#map", &[("mouseMoved", 0.5)]);
     assert_eq!(
         browser.text("#readout"),
@@ -135,7 +136,7 @@ fn the_slider_and_the_layers_change_the_map() {
         ("arrival", "Hazard arrives, seconds"),
         ("speed", "Speed needed, m/s"),
         ("flow", "People passing"),
-        ("share", "Every run"),
+        ("share", "Runs escaped"),
         ("deadline", "Leave before, minutes"),
     ] {
         browser.click(&format!("label:has([value={layer}])"));

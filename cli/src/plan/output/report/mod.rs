@@ -93,7 +93,7 @@ fn verdict(study: &Study) -> Vec<String> {
         return vec![ground_verdict(study, &when)];
     }
     if study.people.iter().any(|person| person.delay != delay) {
-        when = "after their own delays".to_owned();
+        when += " or after their own delay";
     }
     let who = match heads(counts.total) {
         all if counts.escapes == counts.total && counts.total > 2.0 => format!("All {all}"),

@@ -65,7 +65,15 @@ impl<'a> Names<'a> {
                 .iter()
                 .position(|name| column_key(name) == key)
         };
-        let at = NAME_COLUMNS.into_iter().find_map(position);
+        let first = study
+            .people
+            .first()
+            .map_or(&[][..], |person| &person.attributes);
+        let is_words = |cell: &String| cell.starts_with(char::is_alphabetic);
+        let at = NAME_COLUMNS
+            .into_iter()
+            .find_map(position)
+            .or_else(|| first.iter().position(is_words));
         let cell = |person: &'a study::Person| at.map_or("", |at| person.attributes[at].trim());
         let cells: Vec<_> = study.people.iter().map(cell).collect();
         let mut uses = HashMap::new();

@@ -17,9 +17,14 @@ const RANK = {
 };
 const MAX_CLASSES = 8;
 
+/** Thin roads need a stronger colour than wide country can bear. */
+const isMostlyWalkable = sum(sheet.open) > sheet.open.length / 2;
+const EXIT_GROUND = isMostlyWalkable ? mix(palette.safe, palette.exit, 0.12) : mix(palette.safe, palette.exit, 0.55);
+const SAFE_GROUND = isMostlyWalkable ? mix(palette.safe, palette.paper, 0.5) : palette.safe;
+
 const COMMON_KEYS = {
   [RANK.closed]: [hasWalls ? palette.wall : palette.floor, isSteps ? "Wall" : "Not walkable"],
-  [RANK.exit]: [mix(palette.safe, palette.exit, 0.55), "Exit ground"],
+  [RANK.exit]: [EXIT_GROUND, "Exit ground"],
   [RANK.threat]: [palette.threat, "Hazard later"],
   [RANK.uncovered]: [mix(palette.floor, palette.unknown, 0.25), "Outside the hazard's model"],
   [RANK.hazard]: [palette.hazard, "Hazard now"],
@@ -66,7 +71,7 @@ function deadlineLayer() {
     values: sheet.deadline,
     scale,
     showsTooLate: true,
-    keys: { [RANK.clear]: [palette.safe, "No deadline"], [RANK.tooLate]: [palette.tooLate, "Too late to leave"] },
+    keys: { [RANK.clear]: [SAFE_GROUND, "No deadline"], [RANK.tooLate]: [palette.tooLate, "Too late to leave"] },
     walkable(deadline, at) {
       if (deadline === Infinity) return sheet.exit[at] ? RANK.exit : RANK.clear;
       return deadline > -Infinity ? rankOf(deadline) : RANK.noRoute;
@@ -161,15 +166,16 @@ function shareLayer() {
   return {
     id: "share",
     name: "Escape share",
-    about: `The share of the hazard's runs that can be escaped, setting out at ${timeText(result.delay)} and knowing the run.`,
+    about:
+      `The share of the hazard's runs that can be escaped, setting out at ${timeText(result.delay)} and knowing the run. ` +
+      "Each may need a different route, so a place can score 100% and still be too late.",
     title: "Runs escaped",
     values: sheet.share,
-    scale: scaleOf(palette.urgency, ["< 25%", "25–50%", "50–75%", "75% +"]),
-    keys: { [RANK.clear]: [palette.safe, "Every run"], [RANK.tooLate]: [palette.tooLate, "No run"] },
-    walkable(share) {
-      if (share >= 1) return RANK.clear;
-      return share > 0 ? RANK.scale + 3 - Math.floor(share * 4) : RANK.tooLate;
-    },
+    // The slider's hazard is the earliest of any run, and would hide what the others allow.
+    spansRuns: true,
+    scale: scaleOf(palette.urgency, ["< 25%", "25–50%", "50–75%", "75–99%", "100%"]),
+    keys: { [RANK.tooLate]: [palette.tooLate, "No run"] },
+    walkable: (share) => (share > 0 ? RANK.scale + 4 - Math.floor(share * 4) : RANK.tooLate),
   };
 }
 
@@ -206,7 +212,8 @@ function prepared(layer) {
   layer.scale?.forEach(({ colour }, at, all) => (layer.keys[RANK.scale + all.length - 1 - at] = [colour]));
   layer.used = new Set(layer.ranks);
   if (hasHazard) {
-    layer.used.add(RANK.taken).add(hasWalls ? RANK.taken : RANK.hazard);
+    if (!layer.spansRuns) layer.used.add(RANK.taken);
+    if (!hasWalls && sheet.open.includes(0)) layer.used.add(RANK.hazard);
     if (layer.showsTooLate) layer.used.add(RANK.tooLate);
   }
   return layer;
@@ -218,8 +225,9 @@ function ranksAt(layer, time) {
   const { arrival, deadline, open } = sheet;
   const now = time + TIE;
   const offRoad = hasWalls ? RANK.closed : RANK.hazard;
+  const onRoad = layer.spansRuns ? RANK.closed : RANK.taken;
   for (let at = 0; at < ranks.length; at++) {
-    if (arrival[at] < now) ranks[at] = open[at] > 0 ? RANK.taken : offRoad;
+    if (arrival[at] < now) ranks[at] = Math.max(ranks[at], open[at] > 0 ? onRoad : offRoad);
     else if (layer.showsTooLate && deadline[at] < now && deadline[at] > -Infinity) ranks[at] = RANK.tooLate;
   }
   return ranks;

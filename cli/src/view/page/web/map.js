@@ -219,6 +219,7 @@ function followKeys() {
 
 function startMap() {
   document.documentElement.style.setProperty("--tallness", TALLNESS);
+  document.documentElement.style.setProperty("--header", `${byId("viewer").offsetTop}px`);
   followPointers();
   followKeys();
   byId("zoom-in").onclick = () => zoomBy(1.6);

@@ -154,7 +154,9 @@ function markerOf(person) {
     return [person.status === "escapes" ? "inTime" : "late", at];
   }
   if (person.status === "unknown" || person.status === "off_map") return ["unplaced", person.at];
-  return [canLeave(person, state.time) ? "inTime" : "late", person.at];
+  // Someone whose own delay is too long must not look safe at everyone else's.
+  const isDelayed = person.status === "too_late" && state.time >= result.delay;
+  return [canLeave(person, state.time) && !isDelayed ? "inTime" : "late", person.at];
 }
 
 function drawPeople(pen, view) {
