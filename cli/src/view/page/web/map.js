@@ -132,9 +132,16 @@ function valuesAt(at) {
   return values.filter(Boolean);
 }
 
+/** The place at a pixel or, as a road can be too thin to point at, on one just beside it. */
+function pointedPlace(view, left, top) {
+  const beside = hasWalls || view.scale * factor > 4 ? [] : [1, 2, 3].flatMap((by) => [[-by, 0], [0, -by], [by, 0], [0, by]]);
+  const places = [[0, 0], ...beside].map(([right, down]) => view.place(left + right, top + down));
+  return places.find((place) => sheet.open[blockAt(place)] > 0) ?? places[0];
+}
+
 function showReadout(left, top) {
   const [readout, view] = [byId("readout"), currentView()];
-  const place = view.place(left, top);
+  const place = pointedPlace(view, left, top);
   const at = blockAt(place);
   readout.hidden = at < 0;
   if (readout.hidden) return;
