@@ -1,13 +1,13 @@
 //! Asks the engine, in an order that keeps few large grids in memory at once.
 
 use anyhow::Result;
-use headstart_core::terrain::Scenario;
+use headstart_core::terrain::{Router, Scenario};
 use headstart_core::{Cell, Grid};
 
 use super::hazard::rounded_down;
 use super::layers::Layers;
 use super::questions::Questions;
-use super::routing::{Routed, Routing};
+use super::routing::{Routed, Routing, threads};
 use super::scene::Scene;
 use super::snap::Snapper;
 use super::study::{Person, Route};
@@ -55,7 +55,7 @@ pub fn find(
     let (deadlines, routes, flow, ends) = if people.is_empty() {
         (threatened.deadlines()?, Vec::new(), None, Vec::new())
     } else {
-        let mut router = threatened.router()?;
+        let mut router = Router::new(threatened, threads())?;
         layers.log.stage("Finding the routes");
         let routing = Routing {
             map,

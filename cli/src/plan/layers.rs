@@ -53,6 +53,15 @@ impl<'a> Layers<'a> {
             (Some(base), _) => named(&base.path, || choose_map::on_raster(options, base, crs))?,
             (None, _) => bail!("there is no map"),
         };
+        // With no raster, the map's area is known only now.
+        let target = Target {
+            crs: None,
+            area: frame.is_none().then(|| map.frame.bounds()),
+            flag: None,
+        };
+        for (path, features) in &vectors {
+            named(path, || target.check_order(features, Some))?;
+        }
         let typed = options
             .places()
             .filter_map(Place::point)

@@ -91,7 +91,7 @@ impl Target<'_> {
     }
 
     /// Refuses features of which more would be near the map with x and y exchanged.
-    fn check_order(
+    pub fn check_order(
         self,
         features: &Features,
         to_map: impl Fn(Point) -> Option<Point>,

@@ -121,7 +121,7 @@ impl Routing<'_> {
             .iter()
             .map(|walker| walker.start(self.top_speed))
             .collect();
-        let threads = NonZero::new(rayon::current_num_threads()).unwrap_or(NonZero::<usize>::MIN);
+
         let limit = if let RouteCount::First(count) = count {
             count
         } else {
@@ -133,7 +133,7 @@ impl Routing<'_> {
             entries: BTreeMap::new(),
         };
         let shared = Mutex::new((vec![None; people.len()], people, shortlist));
-        router.answer_all(&starts, threads, |index, answer| {
+        router.answer_all(&starts, threads(), |index, answer| {
             let walker = &self.walkers[index];
             let deadline = walker
                 .walk
@@ -207,6 +207,11 @@ impl Routing<'_> {
             exit: self.exit_of(route),
         }
     }
+}
+
+/// As many as `RAYON_NUM_THREADS` allows.
+pub fn threads() -> NonZero<usize> {
+    NonZero::new(rayon::current_num_threads()).unwrap_or(NonZero::<usize>::MIN)
 }
 
 /// A route's ends, and the cells where it changes direction.

@@ -75,10 +75,16 @@ impl Exits {
             }
         }
         if !exits.cells.values().contains(&true) {
+            let ground = layers
+                .options
+                .files()
+                .first()
+                .map(|path| format!(" on {}", path.display()));
+            let reasons = (!unused.is_empty()).then(|| format!(": {}", some_of(&unused)));
             bail!(
                 "there is no walkable exit{}{}",
-                if unused.is_empty() { "" } else { ": " },
-                some_of(&unused)
+                ground.unwrap_or_default(),
+                reasons.unwrap_or_default()
             );
         }
         if !unused.is_empty() {

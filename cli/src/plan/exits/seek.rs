@@ -81,17 +81,25 @@ pub fn seek(
             (None, Some(id)) => format!("{file} id {id}"),
             (None, None) => format!("{file} {}", features.place_of(feature)),
         };
+        let placeless = feature
+            .shapes
+            .is_empty()
+            .then(|| Err("it has no coordinates".into()));
+        let located = feature
+            .shapes
+            .iter()
+            .map(|shape| locate(layers, terrain, snapper, shape));
+        let with_source = |reason| {
+            format!(
+                "{reason}; see {}, {}",
+                path.display(),
+                features.place_of(feature)
+            )
+        };
         all.extend(
-            feature
-                .shapes
-                .is_empty()
-                .then(|| sought(name.clone(), Err("it has no coordinates".into()))),
-        );
-        all.extend(
-            feature
-                .shapes
-                .iter()
-                .map(|shape| sought(name.clone(), locate(layers, terrain, snapper, shape))),
+            located
+                .chain(placeless)
+                .map(|found| sought(name.clone(), found.map_err(with_source))),
         );
     }
     all.extend(

@@ -116,6 +116,18 @@ fn roads_in_degrees_alone_are_drawn_in_their_utm_zone() {
 }
 
 #[test]
+fn swapped_places_are_noticed_with_no_raster_to_go_by() {
+    let site = Site::new();
+    site.features(
+        "road.json",
+        &[("LineString", json!([[1000, 9000], [1100, 9100]]), json!({}))],
+    );
+    let flags = "--walkable road.json --cell-size 10 --exits edge --people in.csv";
+    site.file("in.csv", "x,y\n9050,1050\n")
+        .refuses(flags, &["in.csv", "swapped"]);
+}
+
+#[test]
 fn a_shapefile_gives_its_attributes_and_lends_its_system() {
     let site = Site::new();
     let table = TableWriterBuilder::new().add_numeric_field("POP".try_into().unwrap(), 5, 0);

@@ -175,7 +175,7 @@ fn errors_name_the_file_and_the_cause() {
     site.refuses("--speed slow.asc --exits edge", &["slow.asc", "negative"]);
     site.refuses(
         "--walkable road.asc --exits 500100,4000005",
-        &["no walkable exit", "off the map"],
+        &["no walkable exit on road.asc", "off the map"],
     );
     site.refuses("--walkable road.asc --exits 4000005,500035", &["swapped"]);
     site.grid("wet.asc", CORNER, 10.0, "_ 0 0 1");

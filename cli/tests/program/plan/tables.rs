@@ -96,6 +96,7 @@ fn the_walk_to_an_exit_off_the_road_takes_time_and_must_beat_the_hazard() {
         "{}",
         ran.err
     );
+    assert!(ran.err.contains("see exits.csv, line 3"), "{}", ran.err);
     assert!(
         ran.out.contains("1 person to exit 1 at 5,35 (hall)"),
         "{}",
