@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use headstart_core::Cell;
-use headstart_core::terrain::{Ground, Layer, Moves, Progress, Scenario};
+use headstart_core::terrain::{Ground, Layer, Moves, Scenario};
 use numpy::{Element, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -103,7 +103,7 @@ impl PyScenario<'_> {
     pub fn solve<T: Send>(
         &self,
         py: Python<'_>,
-        job: impl FnOnce(Scenario, Progress) -> PyResult<T> + Send,
+        job: impl FnOnce(Scenario) -> PyResult<T> + Send,
     ) -> PyResult<T> {
         let (ground, exits) = (self.ground.borrow()?, self.exits.cells()?);
         let arrival = self.arrival.as_ref().map(Raster::layer).transpose()?;
@@ -117,7 +117,7 @@ impl PyScenario<'_> {
             if let Some(refuges) = refuges {
                 scenario = scenario.with_refuges(refuges).map_err(blame("refuges"))?;
             }
-            job(scenario, progress)
+            job(scenario)
         })
     }
 }

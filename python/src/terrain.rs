@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::OnceLock;
 
 use headstart_core::Cell;
-use headstart_core::terrain::{Error, Person, Progress, Route, Router};
+use headstart_core::terrain::{Answer, Person, Route, Router};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -51,9 +51,7 @@ pub fn spread<'py>(
 pub fn deadline<'py>(py: Python<'py>, scenario: PyScenario) -> PyResult<Array<'py, f64>> {
     to_array(
         py,
-        scenario.solve(py, |scenario, _| {
-            scenario.deadlines().map_err(blame("exits"))
-        })?,
+        scenario.solve(py, |scenario| scenario.deadlines().map_err(blame("exits")))?,
     )
 }
 
@@ -64,7 +62,7 @@ pub fn slowest_speed<'py>(
     speeds: Vec<f64>,
     delay: f64,
 ) -> PyResult<Array<'py, f64>> {
-    let slowest = scenario.solve(py, |scenario, _| {
+    let slowest = scenario.solve(py, |scenario| {
         let positions = scenario
             .slowest_speeds(&speeds, delay, |_, _| ())
             .map_err(blame("speeds"))?;
@@ -95,12 +93,16 @@ pub fn routes<'py>(
         speed.map_or(person, |speed| person.with_speed(speed))
     };
     let people: Vec<Person> = people.into_iter().map(person).collect();
-    let found = scenario.solve(py, |scenario, progress| {
+    let found = vec![OnceLock::new(); people.len()];
+    let keep = |n: usize, answer: Answer| {
+        found[n].get_or_init(|| answer.route);
+    };
+    scenario.solve(py, |scenario| {
         let mut router = Router::new(scenario, threads).map_err(blame("exits"))?;
         if latest {
-            latest_routes(&router, &people, progress)
+            router.answer_all_latest(&people, threads, keep)
         } else {
-            quickest_routes(&mut router, &people, threads)
+            router.answer_all(&people, threads, keep)
         }
         .map_err(blame("starts"))
     })?;
@@ -115,36 +117,6 @@ pub fn routes<'py>(
     };
     found
         .into_iter()
-        .map(|route| route.map(convert).transpose())
+        .map(|route| route.into_inner().flatten().map(convert).transpose())
         .collect()
-}
-
-fn quickest_routes(
-    router: &mut Router,
-    people: &[Person],
-    threads: NonZero<usize>,
-) -> Result<Vec<Option<Route>>, Error> {
-    let routes = vec![OnceLock::new(); people.len()];
-    router.answer_all(people, threads, |n, answer| {
-        routes[n].get_or_init(|| answer.route);
-    })?;
-    Ok(routes
-        .into_iter()
-        .map(|route| route.into_inner().flatten())
-        .collect())
-}
-
-fn latest_routes(
-    router: &Router,
-    people: &[Person],
-    progress: Progress,
-) -> Result<Vec<Option<Route>>, Error> {
-    let latest = |&person| {
-        if progress(0.0).is_break() {
-            Err(Error::Cancelled)
-        } else {
-            router.latest(person)
-        }
-    };
-    people.iter().map(latest).collect()
 }

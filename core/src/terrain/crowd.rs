@@ -4,8 +4,11 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::maps::Maps;
-use super::quickest::Outcome;
-use super::{Error, Person, Route, Router, Scenario, TIE, escapes, threads};
+use super::quickest::{Outcome, just_before};
+use super::{Error, Person, Route, Router, Scenario, TIE, threads};
+
+/// Rounds go by clock time, which past this is too coarse to tell routes a microsecond apart.
+const LATEST_CLOCK: f64 = 4e9;
 
 /// What [`Router::answer_all`] finds for one person.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +16,7 @@ use super::{Error, Person, Route, Router, Scenario, TIE, escapes, threads};
 pub struct Answer {
     /// As [`Router::deadline`] gives it.
     pub deadline: f64,
-    /// As [`Router::quickest`] gives it: `None` if they cannot escape.
+    /// `None` if there is no route of the kind asked for.
     pub route: Option<Route>,
 }
 
@@ -24,7 +27,9 @@ pub(super) struct Party<'a> {
     pub person: Person,
     speed: f64,
     deadline: Option<f64>,
-    /// They cannot be out before this clock time, if they leave at their [need](Self::need).
+    /// The leave-by time that their route must beat, once their deadline is known.
+    pub need: f64,
+    /// They cannot be out before this clock time, if they leave at their need.
     pub out_after: f64,
     /// The cells that their last search expanded.
     pub cost: usize,
@@ -39,16 +44,16 @@ pub(super) enum State {
     Answered,
 }
 
-impl Party<'_> {
-    /// The leave-by time that their route must beat.
-    pub fn need(&self) -> f64 {
-        self.person.delay + TIE
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Quickest,
+    Latest,
 }
 
 /// What is the same throughout one call.
 pub(super) struct Batch<'a> {
     pub threads: NonZero<usize>,
+    wanted: Wanted,
     each: &'a (dyn Fn(usize, Answer) + Sync),
     people: usize,
     answered: AtomicUsize,
@@ -68,8 +73,8 @@ impl Router<'_> {
     /// handed over one at a time, because all of them together might not fit in memory.
     ///
     /// The router is borrowed whole so that its maps can be redrawn to suit the people, in one
-    /// more byte a cell. They are put back at the end. If the call is cancelled, the router is left with no
-    /// deadlines, and answers every question with [`Error::Cancelled`].
+    /// more byte a cell. They are put back at the end. If the call is cancelled, the router is left
+    /// with no deadlines, and answers every question with [`Error::Cancelled`].
     ///
     /// ```
     /// use headstart_core::terrain::{Ground, Person, Scenario};
@@ -93,6 +98,26 @@ impl Router<'_> {
         threads: NonZero<usize>,
         each: impl Fn(usize, Answer) + Sync,
     ) -> Result<(), Error> {
+        self.answer_batch(people, Wanted::Quickest, threads, &each)
+    }
+
+    /// As [`Router::answer_all`], but each route is the one that [`Router::latest`] gives.
+    pub fn answer_all_latest(
+        &mut self,
+        people: &[Person],
+        threads: NonZero<usize>,
+        each: impl Fn(usize, Answer) + Sync,
+    ) -> Result<(), Error> {
+        self.answer_batch(people, Wanted::Latest, threads, &each)
+    }
+
+    fn answer_batch(
+        &mut self,
+        people: &[Person],
+        wanted: Wanted,
+        threads: NonZero<usize>,
+        each: &(dyn Fn(usize, Answer) + Sync),
+    ) -> Result<(), Error> {
         let speeds: Vec<f64> = people
             .iter()
             .map(|&p| self.speed_of(p))
@@ -114,13 +139,15 @@ impl Router<'_> {
                 person: people[members[0]],
                 speed: speeds[members[0]],
                 deadline: None,
+                need: f64::NAN,
                 out_after: f64::NEG_INFINITY,
                 cost: 0,
                 state: State::Waiting,
             });
         let batch = Batch {
             threads,
-            each: &each,
+            wanted,
+            each,
             people: people.len(),
             answered: AtomicUsize::new(0),
         };
@@ -175,9 +202,18 @@ impl Router<'_> {
         self.walk(party.person, done, |walker| {
             let deadline = party.deadline.map_or_else(|| walker.deadline(), Ok)?;
             party.deadline = Some(deadline);
-            let in_time = escapes(deadline, party.person.delay);
+            party.need = match batch.wanted {
+                Wanted::Quickest => party.person.delay + TIE,
+                Wanted::Latest => just_before(deadline, 1.0),
+            };
+            let patience = if party.need.abs() < LATEST_CLOCK {
+                patience
+            } else {
+                usize::MAX
+            };
+            let in_time = party.need < deadline;
             let outcome = in_time
-                .then(|| walker.quickest(party.need(), patience))
+                .then(|| walker.quickest(party.need, patience))
                 .transpose()?;
             party.cost = walker.expanded;
             let route = match outcome {
@@ -192,7 +228,7 @@ impl Router<'_> {
                     return Ok(());
                 }
                 Some(Outcome::GaveUp(seconds)) => {
-                    party.out_after = party.out_after.max(party.need() + seconds);
+                    party.out_after = party.out_after.max(party.need + seconds);
                     return Ok(());
                 }
             };

@@ -33,7 +33,7 @@ impl Router<'_> {
         self.answer_short_detours(&mut parties, batch)?;
         let durations: f64 = parties
             .iter()
-            .map(|party| party.out_after - party.need())
+            .map(|party| party.out_after - party.need)
             .sum();
         let mut length = (FIRST_ROUND * durations / parties.len() as f64).max(TIE);
         let mut allowance = ALLOWANCE * self.cost_of_a_map();
@@ -67,7 +67,7 @@ impl Router<'_> {
     /// Takes out those whom the deadlines let out in time, and notes how late the rest are.
     fn take_round<'a>(&self, parties: &mut Vec<Party<'a>>) -> Vec<Party<'a>> {
         let in_time = |party: &mut Party| {
-            let late_by = party.need() - self.maps.deadlines[party.person.start];
+            let late_by = party.need - self.maps.deadlines[party.person.start];
             if late_by >= 0.0 {
                 party.out_after = party.out_after.max(self.maps.out_by + late_by);
             }

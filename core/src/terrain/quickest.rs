@@ -96,14 +96,15 @@ impl Walker<'_> {
 
     /// The quickest route that can be left for until `deadline`.
     pub fn latest(&mut self, deadline: f64) -> Result<Option<Route>, Error> {
-        // The deadline was summed backwards, so allow for rounding, and for more if that fails.
-        let mut slack = 1e-7 + 1e-12 * deadline.min(f64::MAX).abs();
-        while deadline > f64::NEG_INFINITY && slack.is_finite() {
-            let need = deadline.min(f64::MAX) - slack;
+        // If the usual allowance for rounding is too little, allow more.
+        for allowance in std::iter::successors(Some(1.0), |allowance| Some(allowance * 1e3)) {
+            let need = just_before(deadline, allowance);
+            if !need.is_finite() {
+                break;
+            }
             if let Outcome::Found(route) = self.quickest(need, usize::MAX)? {
                 return Ok(Some(route));
             }
-            slack *= 1e3;
         }
         Ok(None)
     }
@@ -119,4 +120,11 @@ impl Walker<'_> {
         moves.reverse();
         moves
     }
+}
+
+/// A need that the route behind `deadline` meets, although the deadline was summed backwards and
+/// the route is summed forwards.
+pub(super) fn just_before(deadline: f64, allowance: f64) -> f64 {
+    let deadline = deadline.clamp(f64::NEG_INFINITY, f64::MAX);
+    deadline - allowance * (1e-7 + 1e-12 * deadline.abs())
 }

@@ -113,6 +113,29 @@ fn answer_all(router: &mut Router, people: &[Person], threads: usize) -> Vec<Ans
         .collect()
 }
 
+fn check_latest_together(router: &mut Router, people: &[Person]) {
+    let figures =
+        |route: Option<Route>| route.map_or([NEVER; 2], |route| [route.leave_by, route.duration()]);
+    let alone: Vec<_> = people
+        .iter()
+        .map(|&person| figures(router.latest(person).unwrap()))
+        .collect();
+    let seen = Mutex::new(0);
+    let compare = |n: usize, answer: Answer| {
+        let found = figures(answer.route);
+        assert!(
+            close(found[0], alone[n][0]) && close(found[1], alone[n][1]),
+            "{found:?} for {:?}",
+            alone[n]
+        );
+        *seen.lock().unwrap() += 1;
+    };
+    router
+        .answer_all_latest(people, NonZero::<usize>::MIN, compare)
+        .unwrap();
+    assert_eq!(seen.into_inner().unwrap(), people.len());
+}
+
 fn delays() -> impl Strategy<Value = [u8; 4]> {
     prop::array::uniform4(0..15u8)
 }
@@ -174,6 +197,7 @@ proptest! {
         for (&person, answer) in people.iter().zip(&answers).take(sampled) {
             check(&case, person, answer.deadline, answer.route.as_ref());
         }
+        check_latest_together(&mut router, &people);
         assert_same(router.deadlines(), &case.deadlines_on(&case.land));
         let duration = |route: Option<&Route>| route.map_or(NEVER, Route::duration);
         for (&person, answer) in people.iter().zip(&answers) {
@@ -228,6 +252,7 @@ fn a_crowd_round_a_fire_gets_what_each_would_alone() {
         let mut router = Router::new(case.scenario(), NonZero::new(2).unwrap()).unwrap();
         let answers = answer_all(&mut router, &people, 2);
         assert!(answers == answer_all(&mut router, &people, 1));
+        check_latest_together(&mut router, &people);
         for (
             &person,
             Answer {
