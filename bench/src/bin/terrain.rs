@@ -219,7 +219,7 @@ fn main() -> Outcome {
     let words: Vec<String> = std::env::args().skip(1).collect();
     let number = |n: usize, default| words.get(n).map_or(Ok(default), |word| word.parse());
     match words.first().map(String::as_str) {
-        Some("crowd") => crowd(number(1, 1000)?, number(2, 10_000)?),
+        Some("crowd") => crowd(number(1, 1000)?, number(2, 2000)?),
         _ => searches(number(0, 2000)?),
     }
 }

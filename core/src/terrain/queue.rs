@@ -11,7 +11,10 @@
 
 const SLOTS: usize = 256;
 const WHEELS: usize = 8;
-const SMALL_BATCH: usize = 32;
+/// Ticks are joined into batches of up to this many entries.
+const SMALL_BATCH: usize = 64;
+/// A coarse bucket with no more entries comes out whole: sorting it would cost more than it saves.
+const SPARSE: usize = 2048;
 
 /// A cell, and the label that it had when it was queued.
 #[derive(Clone, Copy, Default)]
@@ -85,7 +88,11 @@ impl Queue {
             self.occupied[word] &= self.occupied[word] - 1;
             let mut bucket = std::mem::take(&mut self.buckets[slot]);
             if slot >= SLOTS {
-                self.advance(&bucket);
+                let least = bucket.iter().map(|entry| self.tick(entry.label)).min();
+                self.now = least.unwrap_or(self.now);
+            }
+            if slot >= SLOTS && bucket.len() > SPARSE {
+                bucket.iter().for_each(|&entry| self.push(entry));
             } else if batch.is_empty() {
                 std::mem::swap(batch, &mut bucket);
             } else {
@@ -96,11 +103,34 @@ impl Queue {
         }
         !batch.is_empty()
     }
+}
 
-    /// Moves the lowest bucket's entries to finer wheels.
-    fn advance(&mut self, entries: &[Entry]) {
-        let least = entries.iter().map(|entry| self.tick(entry.label)).min();
-        self.now = least.unwrap_or(self.now);
-        entries.iter().for_each(|&entry| self.push(entry));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Enough entries that coarse buckets overflow, and are sorted onto finer wheels.
+    #[test]
+    fn every_entry_comes_out_once_and_batches_never_go_back() {
+        let label = |n: u32| f64::from(n * 7919 % 20_011) - 5000.0;
+        let mut labels: Vec<f64> = (0..60_000)
+            .map(|n| label(n) * [0.01, 1.0, 1e9][n as usize % 3])
+            .collect();
+        labels.extend([f64::INFINITY, f64::NEG_INFINITY, f64::MAX, -0.0]);
+        let mut queue = Queue::new(1.0);
+        (0..)
+            .zip(&labels)
+            .for_each(|(index, &label)| queue.push(Entry { label, index }));
+
+        let (mut batch, mut seen, mut reached) = (Vec::new(), Vec::new(), f64::NEG_INFINITY);
+        while queue.pop_batch(&mut batch) {
+            assert!(batch.len() <= SPARSE && batch.iter().all(|entry| entry.label >= reached));
+            reached = batch
+                .iter()
+                .fold(reached, |most, entry| most.max(entry.label));
+            seen.extend(batch.iter().map(|entry| entry.index as usize));
+        }
+        seen.sort_unstable();
+        assert!(seen.into_iter().eq(0..labels.len()));
     }
 }
