@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::map::{MAX_DISTORTION, Map, check_metres, frame_over};
 use super::placing::Target;
 use super::values::{Place, System as Flag};
-use super::{Log, Options};
+use super::{Log, Options, warp};
 use crate::geo::crs::Crs;
 use crate::geo::frame::{Bounds, Frame, Point};
 use crate::geo::named;
@@ -44,7 +44,7 @@ impl Base {
         };
         Ok(Some(Self {
             path: path.to_owned(),
-            raster: raster::read(path, nodata)?,
+            raster: warp::for_layer(options, path, raster::read(path, nodata))?,
         }))
     }
 }
@@ -90,7 +90,8 @@ pub fn system(
         }
         (None, None) => borrowed_system(options, path, area, vectors, log)?,
     };
-    named(path, || check_metres(path, raster.frame, crs.as_ref(), log))?;
+    let measured = named(path, || check_metres(path, raster.frame, crs.as_ref(), log));
+    warp::for_layer(options, path, measured)?;
     Ok(crs)
 }
 

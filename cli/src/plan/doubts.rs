@@ -1,5 +1,7 @@
 //! Warnings of results that follow the rules, but may not be what the analyst meant.
 
+use std::path::Path;
+
 use headstart_core::{Cell, Grid};
 
 use super::exits::Exits;
@@ -8,8 +10,10 @@ use super::layers::Layers;
 use super::study::{CellCounts, CellStatus};
 use super::terrain::Terrain;
 use super::values::{ExitChoice, Unknown};
-use super::words::{count, number};
+use super::words::{count, number, some_of};
+use crate::geo::burn::{Cover, burn};
 use crate::geo::regions::{Joined, Regions, Runs};
+use crate::geo::vector::Feature;
 
 /// A region with no way out is worth a warning if it is this share of the walkable ground.
 const LARGE_SHARE: f64 = 0.02;
@@ -35,6 +39,31 @@ pub fn unknown_ground(layers: &Layers, terrain: &Terrain, hazard: &Hazard) {
     }
 }
 
+/// Warns of closures that miss the ground, where others in their file do not.
+pub fn idle_closures(layers: &Layers, terrain: &Terrain, path: &Path) {
+    let Some(features) = layers.vectors.get(path) else {
+        return;
+    };
+    let misses = |feature: &&Feature| {
+        let mut hits = false;
+        for shape in &feature.shapes {
+            burn(shape, layers.map.frame, Cover::Touched, |cell| {
+                hits |= terrain.walkable[cell]
+            });
+        }
+        !hits
+    };
+    let idle = features.features.iter().filter(misses);
+    let idle: Vec<_> = idle.map(|feature| features.place_of(feature)).collect();
+    if (1..features.features.len()).contains(&idle.len()) {
+        layers.log.warn(format!(
+            "{}: nothing is closed by what is not on walkable ground: {}",
+            path.display(),
+            some_of(&idle)
+        ));
+    }
+}
+
 /// Warns of `unreached` exits on ground that the hazard surrounds.
 pub fn pockets(layers: &Layers, hazard: &Hazard, exits: &Exits) {
     if !layers
@@ -45,6 +74,9 @@ pub fn pockets(layers: &Layers, hazard: &Hazard, exits: &Exits) {
         .any(|choice| matches!(choice, ExitChoice::Unreached))
     {
         return;
+    }
+    if layers.options.hazard.indoors {
+        return layers.log.warn("with --indoors, the unreached exits are pockets that the hazard cannot enter, such as rooms whose doors are drawn shut; see --open".into());
     }
     let frame = layers.map.frame;
     let spared = Regions::new(

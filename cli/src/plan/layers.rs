@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use headstart_core::{Cell, Grid};
 
 use super::choose_map::{self, Base, Vectors};
-use super::map::{Map, gdalwarp};
+use super::map::Map;
 use super::placing::{Target, check_order, misses_map};
 use super::values::{Place, System as Flag};
+use super::warp::{self, gdalwarp};
 use super::{Log, Options};
 use crate::geo::align::Overlap;
 use crate::geo::burn::{Cover, burn};
@@ -96,11 +97,24 @@ impl<'a> Layers<'a> {
             .lock()
             .ok()
             .and_then(|mut base| base.take_if(|base| base.path == path));
-        let mut raster = kept.map_or_else(|| raster::read(path, nodata), |base| Ok(base.raster))?;
-        named(path, || self.fit(path, &mut raster))?;
+        let read = kept.map_or_else(|| raster::read(path, nodata), |base| Ok(base.raster));
+        let mut raster = warp::for_layer(self.options, path, read)?;
+        let fitted = named(path, || self.fit(path, &mut raster));
+        warp::for_layer(self.options, path, fitted)?;
         if let Some(warning) = &raster.warning {
             self.log.warn(format!("{}: {warning}", path.display()));
         }
+        Ok(raster)
+    }
+
+    /// As [`Self::raster`], for a layer of times, depths, rates, speeds or heights.
+    pub fn quantities(&self, path: &Path, nodata: &[f64]) -> Result<Raster> {
+        let raster = self.raster(path, nodata)?;
+        ensure!(
+            raster.kind == Kind::Values,
+            "{}: an image or a text map is read as walls and floor, but this layer needs numbers; give it as GeoTIFF or ESRI ASCII",
+            path.display()
+        );
         Ok(raster)
     }
 
@@ -149,8 +163,14 @@ impl<'a> Layers<'a> {
     pub fn mask(&self, path: &Path, cover: Cover) -> Result<Grid<bool>> {
         let Some(features) = self.vectors.get(path) else {
             let raster = self.raster(path, &[])?;
+            if let Some(found) = raster.find(|value| value < 0.0) {
+                bail!(
+                    "{}: {found}, but a mask cannot be negative; if that means nodata, the file must say so",
+                    path.display()
+                );
+            }
             let overlap = Overlap::new(raster.frame, self.map.frame);
-            let marked = raster.values.map(|value| value.abs() > 0.0);
+            let marked = raster.values.map(|&value| value > 0.0);
             return Ok(match cover {
                 Cover::Touched => overlap.gather(marked, false, |one, other| one | other),
                 Cover::Centres => overlap.sample(&marked, false),

@@ -6,11 +6,11 @@ use anyhow::{Result, bail, ensure};
 use headstart_core::Grid;
 
 use super::Log;
+use super::warp::gdalwarp;
 use crate::geo::align::par_grid;
 use crate::geo::check_size;
 use crate::geo::crs::Crs;
 use crate::geo::frame::{Bounds, Frame, Point};
-use crate::geo::text::for_shell;
 
 /// A projection that misstates lengths by more than this is refused, and by half of it, warned
 /// of. Equal-area systems for a whole continent, such as LANDFIRE's, stay under it.
@@ -115,17 +115,6 @@ pub fn check_metres(path: &Path, frame: Frame, crs: Option<&Crs>, log: &Log) -> 
         )),
     }
     Ok(())
-}
-
-/// The command that reprojects a raster.
-pub fn gdalwarp(path: &Path, systems: &str) -> String {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push("_warped.tif");
-    format!(
-        "gdalwarp {systems} -r near {} {}",
-        for_shell(path),
-        for_shell(&path.with_file_name(name))
-    )
 }
 
 /// The smallest frame with north up that covers `area`, with a cell's corner on `anchor`.

@@ -20,11 +20,13 @@ mod questions;
 mod routing;
 mod scene;
 mod snap;
+mod speeds;
 pub mod study;
 mod tally;
 mod terrain;
 pub mod values;
 mod walkers;
+mod warp;
 pub mod words;
 
 use anyhow::{Context, Result, ensure};

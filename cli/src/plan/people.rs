@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::layers::Layers;
 use super::placing::misses_map;
+use super::speeds;
 use super::study::{Outcome, Person};
 use super::values::{TimeUnit, split_duration};
 use super::words::{count, some_of, trimmed};
@@ -25,16 +26,6 @@ const COUNT_NAMES: [&str; 10] = [
     "occupants",
     "residents",
     "householdsize",
-];
-
-/// The endings of a speed column's name, and the metres a second in each.
-const SPEED_UNITS: [(&str, f64); 6] = [
-    ("kmh", 1.0 / 3.6),
-    ("kph", 1.0 / 3.6),
-    ("mph", 0.44704),
-    ("mps", 1.0),
-    ("ms", 1.0),
-    ("", 1.0),
 ];
 
 /// So that sums of heads stay exact.
@@ -108,13 +99,32 @@ fn from_file(layers: &Layers, path: &Path, features: &Features) -> Result<Vec<Pe
         key.strip_prefix("delay")
             .is_some_and(|unit| unit.is_empty() || TimeUnit::named(unit).is_some())
     })?;
-    let speeds = find("--speed-column", &options.speed_column, |key| {
-        SPEED_UNITS
+    let paces = find(
+        "--speed-column",
+        &options.speed_column,
+        speeds::is_usual_name,
+    )?;
+    for (word, used, named) in [
+        ("delay", delays, &options.delay_column),
+        ("speed", paces, &options.speed_column),
+    ] {
+        let alike = features
+            .columns
             .iter()
-            .any(|(unit, _)| key.strip_prefix("speed") == Some(unit))
-    })?;
+            .find(|name| column_key(name).contains(word));
+        if let (Some(name), None, None) = (alike, used, named) {
+            layers.log.warn(format!(
+                "{}: the column {name} is not used; if it holds people's own {word}s, name it with --{word}-column",
+                path.display()
+            ));
+        }
+    }
+    let own_speeds = speeds::read(path, features, paces, layers.log)?;
     let (mut people, mut placeless, mut uncounted) = (Vec::new(), Vec::new(), Vec::new());
-    for feature in &features.features {
+    for (feature, speed) in features.features.iter().zip(own_speeds) {
+        if let Some(column) = paces {
+            check_speed(features, feature, column, speed)?;
+        }
         let place = feature.shapes.iter().find_map(Shape::middle);
         let counted = heads
             .map(|column| features.amount(feature, column))
@@ -128,7 +138,7 @@ fn from_file(layers: &Layers, path: &Path, features: &Features) -> Result<Vec<Pe
             delay: delays
                 .map_or(Ok(None), |column| delay(features, feature, column))?
                 .unwrap_or(options.delay),
-            speed: speeds.map_or(Ok(None), |column| speed(features, feature, column))?,
+            speed,
             outcome: Outcome::default(),
         });
     }
@@ -258,18 +268,18 @@ fn delay(features: &Features, feature: &Feature, column: usize) -> Result<Option
     seconds.with_context(|| format!("{}, column {name}", features.place_of(feature)))
 }
 
-fn speed(features: &Features, feature: &Feature, column: usize) -> Result<Option<f64>> {
+fn check_speed(
+    features: &Features,
+    feature: &Feature,
+    column: usize,
+    speed: Option<f64>,
+) -> Result<()> {
     let name = &features.columns[column];
-    let unit = SPEED_UNITS
-        .iter()
-        .find(|(unit, _)| column_key(name).ends_with(unit))
-        .map_or(1.0, |unit| unit.1);
-    let speed = features.amount(feature, column)?.map(|speed| speed * unit);
     ensure!(
         speed.is_none_or(|speed| (1e-6..1e6).contains(&speed)),
         "{}, column {name}: {} is no speed to move at; leave it blank for the usual one",
         features.place_of(feature),
         excerpt(&feature.attributes[column])
     );
-    Ok(speed)
+    Ok(())
 }

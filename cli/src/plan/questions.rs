@@ -12,6 +12,8 @@ use super::study::Person;
 use super::terrain::Terrain;
 use super::walkers::Walker;
 
+const NO_PANIC: &str = "counting does not panic";
+
 pub struct Questions<'a> {
     pub layers: &'a Layers<'a>,
     pub terrain: &'a Terrain,
@@ -77,8 +79,6 @@ impl Questions<'_> {
         self.layers.log.stage("Trying each run");
         let mut by_pace: Vec<&Walker> = self.walkers.iter().collect();
         by_pace.sort_by(|a, b| a.pace.total_cmp(&b.pace));
-        let (usual, others): (Vec<&Walker>, Vec<&Walker>) =
-            by_pace.into_iter().partition(|walker| walker.pace == 1.0);
         let share = Mutex::new(EscapeShare::new(
             frame.rows,
             frame.cols,
@@ -89,28 +89,25 @@ impl Questions<'_> {
             let mut arrival = read_run(self.layers, path, frame)?.arrival;
             add_caution(&mut arrival, &options.hazard);
             let scenario = self.scenario.clone().with_arrival(&arrival)?;
-            let count = |walkers: &[&Walker], pace: f64| {
-                let deadlines = scenario
-                    .clone()
-                    .with_top_speed(pace * self.top_speed)?
-                    .deadlines()?;
-                let mut escaped = escaped.lock().expect("counting does not panic");
-                for walker in walkers {
-                    escaped[walker.person] += u32::from(escapes(
-                        walker.deadline(&deadlines, &arrival, pace),
-                        walker.delay,
-                    ));
+            let mut open = vec![by_pace.clone()];
+            // The map's own pace comes first, since the cells need it too.
+            let mut for_cells = Some(1.0);
+            while let Some(group) = open.pop() {
+                let middle = group.get(group.len() / 2).map(|walker| walker.pace);
+                let Some(pace) = for_cells.or(middle) else {
+                    continue;
+                };
+                let paced = scenario.clone().with_top_speed(pace * self.top_speed)?;
+                let deadlines = paced.deadlines()?;
+                if for_cells.take().is_some() {
+                    share.lock().expect(NO_PANIC).add(&deadlines)?;
                 }
-                anyhow::Ok(deadlines)
-            };
-            for group in others.chunk_by(|a, b| a.pace == b.pace) {
-                count(group, group[0].pace)?;
+                let mut escaped = escaped.lock().expect(NO_PANIC);
+                open.extend(settle(group, pace, &mut escaped, |walker| {
+                    escapes(walker.deadline(&deadlines, &arrival, pace), walker.delay)
+                }));
             }
-            let deadlines = count(&usual, 1.0)?;
-            Ok(share
-                .lock()
-                .expect("counting does not panic")
-                .add(&deadlines)?)
+            Ok(())
         })?;
         let escaped = escaped.into_inner()?;
         for walker in self.walkers {
@@ -119,4 +116,24 @@ impl Questions<'_> {
         }
         Ok(Some(share.into_inner()?.finish()))
     }
+}
+
+/// Whoever gets out at one pace does at any faster, and whoever does not, at no slower. So one
+/// search settles most of a group. Counts their escapes, and gives the slower and faster rest.
+fn settle<'a>(
+    group: Vec<&'a Walker>,
+    pace: f64,
+    escaped: &mut [u32],
+    gets_out: impl Fn(&Walker) -> bool,
+) -> [Vec<&'a Walker>; 2] {
+    let [mut slower, mut faster] = [Vec::new(), Vec::new()];
+    for walker in group {
+        match gets_out(walker) {
+            true if walker.pace < pace => slower.push(walker),
+            true => escaped[walker.person] += 1,
+            false if walker.pace > pace => faster.push(walker),
+            false => {}
+        }
+    }
+    [slower, faster]
 }

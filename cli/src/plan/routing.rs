@@ -7,7 +7,6 @@ use std::sync::Mutex;
 use anyhow::Result;
 use headstart_core::terrain::{self, Router, escapes};
 use headstart_core::{Cell, Grid};
-use rayon::prelude::*;
 
 use super::map::Map;
 use super::study::{Person, Route, Status};
@@ -158,21 +157,31 @@ impl Routing<'_> {
             flow.lock().expect(NO_PANIC).add(&route.cells, heads);
         })?;
         let (ends, _, shortlist) = shared.into_inner().expect(NO_PANIC);
-        let complete = |((_, index), route): ((i64, usize), Option<Route>)| match route {
-            Some(route) => anyhow::Ok(Some(route)),
-            None => Ok(router
-                .latest(starts[index])?
-                .map(|route| self.on_map(&self.walkers[index], &route))),
-        };
-        let routes = shortlist
-            .entries
-            .into_par_iter()
-            .filter_map(|entry| complete(entry).transpose());
         Ok(Routed {
-            routes: routes.collect::<Result<_>>()?,
+            routes: self.completed(router, shortlist, &starts)?,
             flow: flow.into_inner().expect(NO_PANIC),
             ends,
         })
+    }
+
+    /// The shortlist's routes, once those who are too late have the one with the latest start.
+    fn completed(
+        &self,
+        router: &mut Router,
+        shortlist: Shortlist,
+        starts: &[terrain::Person],
+    ) -> Result<Vec<Route>> {
+        let entries = shortlist.entries;
+        let late = entries.iter().filter(|(_, route)| route.is_none());
+        let (keys, late): (Vec<_>, Vec<_>) = late.map(|(&key, _)| (key, starts[key.1])).unzip();
+        let entries = Mutex::new(entries);
+        router.answer_all_latest(&late, threads(), |index, answer| {
+            let walker = &self.walkers[keys[index].1];
+            let route = answer.route.map(|route| self.on_map(walker, &route));
+            entries.lock().expect(NO_PANIC).insert(keys[index], route);
+        })?;
+        let entries = entries.into_inner().expect(NO_PANIC);
+        Ok(entries.into_values().flatten().collect())
     }
 
     fn exit_of(&self, route: &terrain::Route) -> Option<usize> {

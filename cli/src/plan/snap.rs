@@ -1,5 +1,6 @@
 //! The straight walk between a place off the walkable ground and the nearest cell on it.
 
+use std::f64::consts::TAU;
 use std::sync::OnceLock;
 
 use headstart_core::{Cell, Grid};
@@ -10,6 +11,9 @@ use super::terrain::{Barrier, Terrain};
 use crate::geo::burn::{Crossing, trace};
 use crate::geo::frame::{Point, grid_centre};
 use crate::geo::regions::Runs;
+
+/// The directions in which the width of a gap is measured.
+const RAYS: u32 = 16;
 
 /// Where someone joins the walkable ground. A walk of no length is someone already on it.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +33,7 @@ pub enum Snap {
     Unknown,
     /// The nearest walkable cell is this many metres away, which is more than `--snap`.
     TooFar(f64),
-    /// A wall, a closure or unknown ground is in the way.
+    /// A wall, a closure, a narrow gap or unknown ground is in the way.
     Barred,
 }
 
@@ -192,16 +196,40 @@ impl<'a> Snapper<'a> {
         let own = frame.cell_at(frame.to_map(from));
         // Traced from the far end, so that it can stop where it leaves the grid.
         let cells = trace(grid_centre(to), from).map(|at| frame.cell(at.row, at.col));
-        let mut on_grid = cells.scan(0, |outside, cell| {
+        let on_grid = cells.scan(0, |outside, cell| {
             *outside += usize::from(cell.is_none());
             (*outside < 3).then_some(cell)
         });
-        on_grid.all(|cell| {
-            cell == own
-                || cell.is_none_or(|cell| {
-                    self.terrain.barriers[cell] == Barrier::None && !self.is_unknown(Some(cell))
-                })
-        })
+        on_grid
+            .flatten()
+            .all(|cell| match self.terrain.barriers[cell] {
+                Barrier::Tight if self.is_too_narrow(cell) => false,
+                _ if Some(cell) == own => true,
+                Barrier::None | Barrier::Tight => !self.is_unknown(Some(cell)),
+                _ => false,
+            })
+    }
+
+    /// Whether the nearest wall and the one opposite are less than `--body` apart. That holds in a
+    /// doorway or a passage, but not beside a wall or in a room's corner.
+    fn is_too_narrow(&self, cell: Cell) -> bool {
+        let body = self.layers.options.ground.body.unwrap_or(0.0);
+        let (map, from) = (&self.layers.map, grid_centre(cell));
+        let size = map.cell_size();
+        let is_wall =
+            |cell| !self.terrain.is_ground(cell) && self.terrain.barriers[cell] != Barrier::Tight;
+        let to_wall = |turn: u32| {
+            let (sin, cos) = (f64::from(turn) * TAU / f64::from(RAYS)).sin_cos();
+            let to = Point::new(from.x + body * cos / size.x, from.y + body * sin / size.y);
+            trace(from, to)
+                .map_while(|at| Some((map.frame.cell(at.row, at.col)?, at.entered)))
+                .find(|&(cell, _)| is_wall(cell))
+                .map_or(f64::INFINITY, |(_, share)| share * body)
+        };
+        let nearest = (0..RAYS).map(|turn| (to_wall(turn), turn));
+        nearest
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .is_some_and(|(metres, turn)| metres + to_wall(turn + RAYS / 2) < body * (1.0 - 1e-9))
     }
 
     /// Tobler's factor between the two cells, where both have a height.

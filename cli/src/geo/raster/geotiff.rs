@@ -55,7 +55,8 @@ pub fn read(file: &TiffFile, nodata: &[f64]) -> Result<Raster> {
                 .context("its nodata value is not a number")
         })
         .transpose()?;
-    let nodata = Nodata::new(own, nodata);
+    // The file's nodata is a stored number, and the user's is a value after scale and offset.
+    let (stored, declared) = (Nodata::new(own, &[]), Nodata::new(None, nodata));
     let (scale, offset) = (
         metadata(image, "scale").unwrap_or(1.0),
         metadata(image, "offset").unwrap_or(0.0),
@@ -64,7 +65,7 @@ pub fn read(file: &TiffFile, nodata: &[f64]) -> Result<Raster> {
     Blocks::of(file, image)?;
     let mut values = vec![0.0; frame.rows * frame.cols];
     decode(file, image, absent, &mut values, |cell, sample| {
-        *cell = (f64::from(nodata.or_nan(sample)) * scale + offset) as f32;
+        *cell = declared.or_nan((f64::from(stored.or_nan(sample)) * scale + offset) as f32);
     })?;
     let is_mask = |other: &&Ifd| {
         other.tag(SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(FULL_SIZE_MASK)

@@ -123,6 +123,11 @@ fn locate(
         cells.retain(|&cell| terrain.walkable[cell]);
         return Ok(Found::Cells(cells));
     }
+    // A line across a door that is too narrow must not be reached by way of its doorposts.
+    let is_floor = |&cell: &Cell| terrain.barriers[cell] == Barrier::Tight;
+    if cells.iter().any(is_floor) {
+        cells.retain(is_floor);
+    }
     let places: Vec<Point> = match shape {
         Shape::Line(_) | Shape::Polygon(_) if !cells.is_empty() => {
             cells.iter().map(|&cell| frame.centre(cell)).collect()
@@ -149,7 +154,9 @@ fn locate(
             "{} m from walkable ground, which is more than --snap",
             number(metres, 2)
         ),
-        Some(Snap::Barred) => "a wall, a closure or unknown ground is in the way".into(),
+        Some(Snap::Barred) => {
+            "a wall, a closure, a gap narrower than --body or unknown ground is in the way".into()
+        }
         Some(Snap::Unknown) => "on ground that the hazard does not cover".into(),
         None => format!("off the map, which runs from {}", frame.bounds()),
     })

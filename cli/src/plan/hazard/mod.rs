@@ -18,6 +18,9 @@ use crate::geo::check_size;
 use crate::geo::frame::Frame;
 use crate::geo::regions::{MeasuredTo, near};
 
+/// However small the map, the hazard may be looked for this far around it.
+const WIDE_SETBACK_CELLS: usize = 2000;
+
 pub struct Hazard {
     /// Seconds; infinity is never.
     pub arrival: Grid<f32>,
@@ -33,11 +36,18 @@ impl Hazard {
         opened: &[Cell],
     ) -> Result<(Self, Option<Grid<bool>>)> {
         let (options, map) = (&layers.options.hazard, &layers.map);
+        ensure!(
+            layers.marks.fire.is_empty() || options.spread.is_some(),
+            "the map has fire (F); say how fast it spreads with --spread and --spread-unit, or take it off the map"
+        );
         let (setback, size) = (layers.options.exits.setback, map.cell_size());
-        // A hazard just beyond the map's edge can be within the setback too.
-        let beyond = ((setback / size.x.min(size.y)).ceil() as usize)
-            .min(map.frame.rows.max(map.frame.cols));
+        // A hazard beyond the map's edge can be within the setback too.
+        let beyond = (setback / size.x.min(size.y)).ceil() as usize;
         let border = if options.spread.is_none() { beyond } else { 0 };
+        ensure!(
+            border <= map.frame.rows.max(map.frame.cols).max(WIDE_SETBACK_CELLS),
+            "--setback is wider than the map, and than {WIDE_SETBACK_CELLS} of its cells"
+        );
         let frame = map.frame.padded(border);
         check_size(frame.rows, frame.cols)?;
         let hazard = if !options.arrival.is_empty() {
@@ -47,10 +57,6 @@ impl Hazard {
         } else if let Some(rate) = &options.spread {
             spread::from_ignitions(layers, rate, terrain, opened)?
         } else {
-            ensure!(
-                layers.marks.fire.is_empty(),
-                "the map has fire (F); say how fast it spreads with --spread and --spread-unit"
-            );
             return Ok((
                 Self {
                     arrival: map.filled(f32::INFINITY),

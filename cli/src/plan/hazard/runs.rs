@@ -12,9 +12,12 @@ use crate::geo::align::par_update;
 use crate::geo::frame::Frame;
 use crate::plan::layers::Layers;
 
+/// The runs that are in memory at once have no more cells than this together, unless one has.
+const CELLS_AT_ONCE: usize = 128_000_000;
+
 pub fn read_run(layers: &Layers, path: &Path, frame: Frame) -> Result<Hazard> {
     let options = &layers.options.hazard;
-    let mut raster = layers.raster(path, &options.nodata)?;
+    let mut raster = layers.quantities(path, &options.nodata)?;
     let burnt = options.burnt.map(|value| value as f32);
     if let Some(found) = raster.find(|time| time < 0.0 && Some(time) != burnt) {
         let value = found
@@ -63,7 +66,7 @@ pub fn earliest(layers: &Layers, frame: Frame) -> Result<Hazard> {
     all.into_inner().ok().flatten().context("there is no run")
 }
 
-/// Does `work` for every run, with one run in memory for each core. If several fail, the error is
+/// Does `work` for every run, on as many cores as memory allows. If several fail, the error is
 /// that of the first.
 pub fn each_run(layers: &Layers, work: impl Fn(&Path) -> Result<()> + Sync) -> Result<()> {
     let paths = &layers.options.hazard.arrival;
@@ -79,7 +82,7 @@ pub fn each_run(layers: &Layers, work: impl Fn(&Path) -> Result<()> + Sync) -> R
     };
     // These are plain threads because a rayon worker that waits takes up another run meanwhile.
     let failures = thread::scope(|scope| {
-        let helpers = 1..rayon::current_num_threads().min(paths.len());
+        let helpers = 1..at_once(layers.map.frame, rayon::current_num_threads()).min(paths.len());
         let helpers: Vec<_> = helpers
             .filter_map(|_| thread::Builder::new().spawn_scoped(scope, worker).ok())
             .collect();
@@ -92,4 +95,20 @@ pub fn each_run(layers: &Layers, work: impl Fn(&Path) -> Result<()> + Sync) -> R
         others.chain([own]).flatten().min_by_key(|(turn, _)| *turn)
     });
     failures.map_or(Ok(()), |(_, error)| Err(error))
+}
+
+fn at_once(frame: Frame, cores: usize) -> usize {
+    (CELLS_AT_ONCE / (frame.rows * frame.cols)).clamp(1, cores)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_large_maps_leave_cores_idle() {
+        let sides = [1_000, 4_000, 10_000, 20_000];
+        let runs = sides.map(|side| at_once(Frame::of_pixels(side, side), 16));
+        assert_eq!(runs, [16, 8, 1, 1]);
+    }
 }

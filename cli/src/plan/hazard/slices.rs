@@ -26,7 +26,7 @@ pub fn read(layers: &Layers, target: Frame) -> Result<Hazard> {
     for (done, index) in order.into_iter().enumerate() {
         let _ = layers.log.progress(done as f64 / slices.len() as f64);
         let path = slices[index].1;
-        let slice = layers.raster(path, &options.nodata)?;
+        let slice = layers.quantities(path, &options.nodata)?;
         // A cell is NaN until some slice has a value for it.
         let (frame, arrival) =
             found.get_or_insert_with(|| (slice.frame, slice.values.map(|_| f32::NAN)));

@@ -89,7 +89,7 @@ fn ignitions(layers: &Layers) -> Result<Vec<Cell>> {
 
 /// The rates on the map's grid, and the cells that they do not cover.
 fn rate_raster(layers: &Layers, path: &Path, opened: &[Cell]) -> Result<(Grid<f32>, Grid<bool>)> {
-    let mut raster = layers.raster(path, &layers.options.hazard.nodata)?;
+    let mut raster = layers.quantities(path, &layers.options.hazard.nodata)?;
     if let Some(found) = raster.find(|rate| rate < 0.0 || rate.is_infinite()) {
         bail!(
             "{}: {found}, but a rate cannot be negative or infinite. If it means \"no spread\", declare it with --nodata",

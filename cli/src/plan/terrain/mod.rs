@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use headstart_core::terrain::{Ground, Layer, Moves};
 use headstart_core::{Cell, Grid};
 
+use super::doubts;
 use super::layers::Layers;
 use super::words::count;
 use crate::geo::align::par_update;
@@ -29,6 +30,8 @@ pub enum Barrier {
     None,
     Wall,
     Closure,
+    /// Floor too near a wall for `--body`. It bars only a walk through a gap that is too narrow.
+    Tight,
     /// Ground that could be walked if the hazard there were known.
     Unknown,
 }
@@ -106,6 +109,7 @@ impl Terrain {
             });
         }
         for path in &options.closed {
+            doubts::idle_closures(layers, self, path);
             let closed = layers.mask(path, Cover::Touched)?;
             par_update(&mut self.barriers, |cell, barrier| {
                 *barrier = if closed[cell] {
@@ -123,12 +127,13 @@ impl Terrain {
         }
         if let Some(body) = options.body {
             let walls = self.walkable.map(|walkable| !walkable);
-            self.remove(&near(
-                &walls,
-                layers.map.cell_size(),
-                body / 2.0,
-                MeasuredTo::Edge,
-            ));
+            let tight = near(&walls, layers.map.cell_size(), body / 2.0, MeasuredTo::Edge);
+            par_update(&mut self.barriers, |cell, barrier| {
+                if tight[cell] && !walls[cell] {
+                    *barrier = Barrier::Tight;
+                }
+            });
+            self.remove(&tight);
             ensure!(
                 self.walkable.values().contains(&true),
                 "no gap on the map is wide enough for a --body of {body} m"

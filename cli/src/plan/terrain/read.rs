@@ -8,8 +8,9 @@ use headstart_core::Grid;
 use crate::geo::align::{Overlap, bilinear, par_update};
 use crate::geo::burn::{Cover, burn};
 use crate::geo::named;
-use crate::geo::vector::{Features, Shape, column_key};
+use crate::geo::vector::{Shape, column_key};
 use crate::plan::layers::Layers;
+use crate::plan::speeds;
 use crate::plan::values::Amount;
 
 /// The speed where `--speed` names a file that does not say.
@@ -82,7 +83,7 @@ fn walkable_raster(layers: &Layers, path: &Path) -> Result<Grid<bool>> {
 }
 
 fn speed_raster(layers: &Layers, path: &Path) -> Result<Grid<f32>> {
-    let mut raster = layers.raster(path, &[])?;
+    let mut raster = layers.quantities(path, &[])?;
     if let Some(found) = raster.find(|speed| speed < 0.0 || speed.is_infinite()) {
         bail!(
             "{}: {found}, but a speed cannot be negative or infinite",
@@ -107,7 +108,6 @@ fn speed_raster(layers: &Layers, path: &Path) -> Result<Grid<f32>> {
 /// The speeds of features, NaN where there are none. A line lies on top of polygons, as a street
 /// does on sand; among lines, or among polygons, the slowest counts.
 fn painted(layers: &Layers, paths: &[&Path], attribute: Option<&str>) -> Result<Grid<f32>> {
-    let usual = usual_speed(layers);
     let mut shapes: Vec<(&Shape, f32)> = Vec::new();
     let has_it =
         |path: &&Path| attribute.is_some_and(|name| layers.vectors[path].column(name).is_ok());
@@ -115,12 +115,12 @@ fn painted(layers: &Layers, paths: &[&Path], attribute: Option<&str>) -> Result<
         let features = &layers.vectors[path];
         // Of several files, some may lack the attribute.
         let name = attribute.filter(|_| has_it(path) || !paths.iter().any(has_it));
-        named(path, || add_shapes(features, name, usual, &mut shapes))?;
+        named(path, || add_shapes(layers, path, name, &mut shapes))?;
         if layers.options.ground.speed_attribute.is_none()
             && features
                 .columns
                 .iter()
-                .any(|name| column_key(name) == "speed")
+                .any(|name| speeds::is_usual_name(&column_key(name)))
         {
             layers.log.warn(format!(
                 "{} has an attribute speed, which is used only with --speed-attribute",
@@ -142,17 +142,15 @@ fn painted(layers: &Layers, paths: &[&Path], attribute: Option<&str>) -> Result<
 }
 
 fn add_shapes<'a>(
-    features: &'a Features,
+    layers: &'a Layers,
+    path: &Path,
     attribute: Option<&str>,
-    usual: f64,
     shapes: &mut Vec<(&'a Shape, f32)>,
 ) -> Result<()> {
+    let (features, usual) = (&layers.vectors[path], usual_speed(layers));
     let column = attribute.map(|name| features.column(name)).transpose()?;
-    for feature in &features.features {
-        let own = column
-            .map(|column| features.amount(feature, column))
-            .transpose()?
-            .flatten();
+    let own = speeds::read(path, features, column, layers.log)?;
+    for (feature, own) in features.features.iter().zip(own) {
         let speed = Some(own.unwrap_or(usual) as f32).filter(|speed| speed.is_finite());
         let speed = speed
             .with_context(|| format!("{}: the speed is too large", features.place_of(feature)))?;
@@ -162,7 +160,7 @@ fn add_shapes<'a>(
 }
 
 pub fn elevation(layers: &Layers, path: &Path) -> Result<Grid<f32>> {
-    let mut raster = layers.raster(path, &[])?;
+    let mut raster = layers.quantities(path, &[])?;
     let unit = raster.crs.as_ref().and_then(|crs| crs.keys.vertical_unit());
     if unit.is_none() && layers.map.frame.georeferenced && layers.map.unit != 1.0 {
         layers.log.warn(format!(

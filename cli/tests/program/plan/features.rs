@@ -163,3 +163,30 @@ fn a_fire_may_go_round_outside_the_roads_rectangle() {
     site.plan("--walkable road.json --ignite 1005,1005 --spread rate.asc --spread-unit m/s --exits 1015,1005 --from 1025,1005");
     assert_eq!(site.column("deadline_s"), "48.284");
 }
+
+#[test]
+fn a_roads_speed_is_in_the_unit_that_ends_its_attributes_name() {
+    let site = Site::new();
+    let road = (
+        "LineString",
+        json!([[1, 5], [39, 5]]),
+        json!({"speed_kmh": 3.6}),
+    );
+    site.features("road.json", &[road]);
+    site.plan("--walkable road.json --crs local --cell-size 10 --speed-attribute speed_kmh --exits 35,5 --from 5,5");
+    assert_eq!(site.column("escape_s"), "30.000");
+}
+
+#[test]
+fn each_closure_that_misses_the_road_is_named() {
+    let site = Site::new();
+    let points = [[5, 5], [25, 15]].map(|at| ("Point", json!(at), json!({})));
+    site.grid("road.asc", (0.0, 0.0), 10.0, "0 0 0 0 / 1 1 1 1")
+        .features("down.json", &points);
+    let ran = site.plan("--walkable road.asc --closed down.json --exits 35,5");
+    assert!(
+        ran.err.ends_with("walkable ground: feature 2\n"),
+        "{}",
+        ran.err
+    );
+}

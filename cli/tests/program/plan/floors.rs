@@ -98,3 +98,63 @@ fn exit_cells_that_touch_are_one_exit() {
     assert_eq!(site.column("exit"), "1 1 2 2");
     assert_eq!(site.picture("flow.tif"), "1 1 _ _ _ 2 / 1 1 0 0 1 2");
 }
+
+#[test]
+fn no_walk_to_or_from_the_floor_squeezes_through_a_narrow_door() {
+    let site = Site::new();
+    let mut rows = [".........#"; 11];
+    rows[4..7].fill("..........");
+    (rows[0], rows[10]) = ("##########", "##########");
+    let across = ("LineString", json!([[9, 3], [9, 7]]), json!({}));
+    site.file("floor.pgm", pgm(&rows))
+        .features("door.json", &[across]);
+    let room = "--walkable floor.pgm --cell-size 0.1 --snap 1";
+    for exit in ["9,5", "10.4,5", "door.json"] {
+        let flags = format!("{room} --exits {exit} --from 3,5");
+        site.plan(&format!("{flags} --body 0.3"));
+        assert_eq!(site.column("status"), "escapes");
+        site.refuses(&format!("{flags} --body 0.5"), &["narrower than --body"]);
+    }
+    // In a corner, beside a wall, and beyond the door.
+    site.plan(&format!(
+        "{room} --body 0.5 --exits 0,5 --from 8,1 --from 4,9 --from 10.4,5"
+    ));
+    assert_eq!(site.column("status"), "escapes escapes off_map");
+}
+
+#[test]
+fn a_drawn_fire_is_not_ignored_for_another_hazard() {
+    let site = Site::new();
+    site.file("maze.txt", "F.JE\n")
+        .grid("smoke.asc", (0.0, 0.0), 1.0, "9 _ _ _");
+    site.refuses(
+        "--walkable maze.txt --arrival smoke.asc --time-unit s",
+        &["fire (F)"],
+    );
+}
+
+#[test]
+fn a_shut_room_that_counts_as_an_exit_is_warned_of() {
+    let site = Site::new();
+    site.file("rooms.txt", "F.#J\n");
+    let ran =
+        site.plan("--walkable rooms.txt --spread 1 --spread-unit m/s --indoors --exits unreached");
+    assert!(ran.err.contains("pockets"), "{}", ran.err);
+}
+
+#[test]
+fn an_image_is_not_read_as_a_layer_of_numbers() {
+    let site = Site::new();
+    site.file("floor.pgm", pgm(&["..."]))
+        .file("grey60.pgm", pgm(&["#?."]));
+    for layer in [
+        "--arrival grey60.pgm --time-unit s",
+        "--slices grey60.pgm --threshold 100 --time-unit s",
+        "--spread grey60.pgm --spread-unit m/s --ignite 1,0",
+        "--speed grey60.pgm",
+        "--dem grey60.pgm",
+    ] {
+        let flags = format!("--walkable floor.pgm --cell-size 1 --exits edge {layer}");
+        site.refuses(&flags, &["grey60.pgm", "needs numbers"]);
+    }
+}

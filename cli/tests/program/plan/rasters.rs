@@ -185,3 +185,75 @@ fn errors_name_the_file_and_the_cause() {
     );
     assert!(!site.path("out").exists());
 }
+
+#[test]
+fn the_mend_resamples_each_layer_by_its_own_rule() {
+    let site = road();
+    site.grid("other1.asc", CORNER, 10.0, "1 1 1 1")
+        .file("other1.prj", "EPSG:32612")
+        .file("road.prj", "EPSG:32613");
+    for (layer, words) in [
+        (
+            "--time-unit s --arrival",
+            &["-r min other1.asc", "corners"][..],
+        ),
+        ("--time-unit s --threshold 1 --slices", &["-r max"]),
+        ("--closed", &["-r max"]),
+        ("--dem", &["-r bilinear"]),
+    ] {
+        site.refuses(&format!("{ROAD} {layer} other1.asc"), words);
+    }
+    site.file("other1.prj", "EPSG:3857");
+    site.refuses(
+        "--arrival other1.asc --time-unit s --exits edge",
+        &["-r min"],
+    );
+}
+
+#[test]
+fn a_setback_wider_than_the_map_sees_as_far_as_it_says() {
+    let site = road();
+    site.grid(
+        "fire.asc",
+        (499_940.0, 4_000_000.0),
+        10.0,
+        "5 _ _ _ _ _ _ _ _ _",
+    );
+    let flags = "--walkable road.asc --speed 1 --arrival fire.asc --time-unit s --exits unreached --from 500005,4000005";
+    site.plan(&format!("{flags} --setback 80"));
+    assert_eq!(site.column("escape_s"), "20.000");
+    site.refuses(&format!("{flags} --setback 1e29"), &["--setback is wider"]);
+}
+
+#[test]
+fn undeclared_nodata_is_no_exit_and_no_door() {
+    let site = road();
+    site.grid("mask.asc", CORNER, 10.0, "-1 -1 -1 1");
+    for flag in ["--exits", "--refuges", "--open"] {
+        site.refuses(
+            &format!("{ROAD} {flag} mask.asc"),
+            &["mask.asc", "-1", "nodata"],
+        );
+    }
+}
+
+#[test]
+fn declared_nodata_is_a_value_after_the_scale() {
+    use tiff_core::{Tag, TagValue};
+    let site = road();
+    let scale = TagValue::Ascii(r#"<Item role="scale">0.5</Item>"#.into());
+    let image = tiff_writer::ImageBuilder::new(4, 1)
+        .sample_type::<u8>()
+        .strips(1);
+    let file = std::fs::File::create(site.path("fire.tif")).unwrap();
+    let mut writer = tiff_writer::TiffWriter::new(file, Default::default()).unwrap();
+    let image = writer.add_image(image.tag(Tag::new(42112, scale))).unwrap();
+    writer
+        .write_block(&image, 0, &[20u8, 100, 200, 200])
+        .unwrap();
+    writer.finish().unwrap();
+    site.plan(&format!(
+        "{ROAD} --arrival fire.tif --time-unit s --nodata 100"
+    ));
+    assert_eq!(site.picture("arrival.tif"), "10 50 inf inf");
+}

@@ -120,3 +120,42 @@ fn a_doubtful_table_is_refused() {
     );
     refuses("lon,lat\n-105,39\n", &["--crs", "EPSG:32613"]);
 }
+
+#[test]
+fn a_speed_is_in_the_unit_that_ends_its_columns_name() {
+    let site = road();
+    for (name, speed) in [
+        ("Speed (km/hr)", 3.6),
+        ("speed_m_min", 60.0),
+        ("speed_ms", 1.0),
+    ] {
+        site.file("in.csv", format!("x,y,{name}\n5,5,{speed}\n"));
+        assert_eq!(site.plan(ROAD).err, "");
+        assert_eq!(site.column("escape_s"), "30.000", "{name}");
+    }
+    site.file("in.csv", "x,y,speed\n5,5,4.5\n");
+    assert!(site.plan(ROAD).err.contains("4.5 m/s is faster"));
+}
+
+#[test]
+fn a_column_of_speeds_or_delays_that_is_not_used_is_warned_of() {
+    let site = road();
+    site.file("in.csv", "x,y,walk_speed,prep_delay_min\n5,5,0.5,10\n");
+    let warnings = site.plan(ROAD).err;
+    assert!(warnings.contains("walk_speed is not used") && warnings.contains("--delay-column"));
+    let flags = format!("{ROAD} --speed-column none --delay-column prep_delay_min");
+    assert_eq!(site.plan(&flags).err, "");
+    assert_eq!(site.column("status"), "too_late");
+}
+
+#[test]
+fn everyone_has_the_escape_share_of_their_own_speed() {
+    let site = road();
+    site.grid("early.asc", (0.0, 0.0), 10.0, "_ _ 20 _");
+    // The third cell is 20 m away, so the runs need over 1/3 and over 1 m/s.
+    let speeds = [2.5, 0.2, 1.0, 0.4, 1.1, 0.3, 0.9, 2.0];
+    let rows = speeds.map(|speed| format!("5,5,{speed}\n"));
+    site.file("in.csv", format!("x,y,speed\n{}", rows.concat()));
+    site.plan(&format!("{ROAD} --arrival early.asc"));
+    assert_eq!(site.column("escape_share"), "1 0 0.5 0.5 1 0 0.5 1");
+}
