@@ -202,10 +202,13 @@ impl<'a> Layers<'a> {
 
     /// How far a person or an exit may be from walkable ground, in metres.
     pub fn snap(&self) -> f64 {
+        self.options.people.snap.unwrap_or(self.default_snap())
+    }
+
+    pub fn default_snap(&self) -> f64 {
         let size = self.map.cell_size();
         // The body's width takes a band along every wall away from the walkable ground.
-        let default = 2.0 * size.x.max(size.y) + self.options.ground.body.unwrap_or(0.0);
-        self.options.people.snap.unwrap_or(default)
+        2.0 * size.x.max(size.y) + self.options.ground.body.unwrap_or(0.0)
     }
 }
 

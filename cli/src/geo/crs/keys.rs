@@ -21,6 +21,7 @@ const PROJECTION_CODE: u16 = 3074;
 const METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
+const VERTICAL_CODE: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
 const PROJECTED: u16 = 1;
@@ -126,7 +127,13 @@ impl GeoKeys {
 
     /// Metres in one unit of the raster's values, if it states them as heights.
     pub fn vertical_unit(&self) -> Option<f64> {
-        metres_in(self.code(VERTICAL_UNIT)?)
+        // GeoTIFF 1.1 leaves the unit to the system's code: NGVD29, NAVD88 and sea level in feet.
+        let implied = || match self.code(VERTICAL_CODE)? {
+            5702 | 6360 | 8052 => Some(9003),
+            8050 | 8228 => Some(9002),
+            _ => None,
+        };
+        metres_in(self.code(VERTICAL_UNIT).or_else(implied)?)
     }
 
     fn linear_unit(&self) -> Option<f64> {
@@ -284,5 +291,21 @@ impl Crs {
             projection,
             ..self
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vertical_system_implies_its_unit() {
+        let unit = |code| {
+            GeoKeys::new(PROJECTED, [VERTICAL_CODE, 0, 1, code], String::new()).vertical_unit()
+        };
+        assert_eq!(
+            [8228, 6360, 5703].map(unit),
+            [Some(0.3048), Some(1200.0 / 3937.0), None]
+        );
     }
 }

@@ -14,7 +14,7 @@ use super::values::ExitChoice;
 use super::words::{count, some_of};
 use crate::geo::align::par_update;
 use crate::geo::regions::{Joined, Regions, Runs};
-use seek::{Sought, seek};
+use seek::{Sought, seek, warn_of_long_walks};
 
 pub struct Exits {
     /// Refuges included.
@@ -63,6 +63,7 @@ impl Exits {
         if options.exits.is_empty() {
             exits.add_default(layers, terrain)?;
         }
+        warn_of_long_walks(layers, &sought);
         for Sought {
             name,
             is_refuge,

@@ -10,7 +10,7 @@ use crate::plan::layers::Layers;
 use crate::plan::snap::{Snap, Snapper, Walk};
 use crate::plan::terrain::{Barrier, Terrain};
 use crate::plan::values::Place;
-use crate::plan::words::number;
+use crate::plan::words::{count, number, some_of};
 
 /// An exit may lie this many cells beyond the grid, as a door in a plan's outer wall does.
 const MAX_CELLS_OFF_GRID: f64 = 2.0;
@@ -107,6 +107,24 @@ pub fn seek(
             .then(|| sought(file.to_string(), Err("it is empty".into()))),
     );
     Ok(all)
+}
+
+/// Such a walk becomes ground for everyone, although it may cross a river or pass a closure.
+pub fn warn_of_long_walks(layers: &Layers, sought: &[Sought]) {
+    let long = |exit: &Sought| match exit.found {
+        Ok(Found::Beside(walk)) if walk.metres > layers.default_snap() => {
+            Some(format!("{} ({} m)", exit.name, number(walk.metres, 1)))
+        }
+        _ => None,
+    };
+    let long: Vec<_> = sought.iter().filter_map(long).collect();
+    if !long.is_empty() {
+        layers.log.warn(format!(
+            "a straight walk over ground that is not walkable is taken to reach {}: {}",
+            count(long.len(), "exit"),
+            some_of(&long)
+        ));
+    }
 }
 
 /// A shape's walkable cells, or else the shortest walk to it, or else why there is none.

@@ -9,13 +9,19 @@ use crate::geo::align::{Overlap, par_update};
 use crate::geo::frame::Frame;
 use crate::geo::named;
 use crate::plan::layers::Layers;
+use crate::plan::values::TimeUnit;
 
 pub fn read(layers: &Layers, target: Frame) -> Result<Hazard> {
     let options = &layers.options.hazard;
-    let unit = options
-        .time_unit
-        .context("--time-unit is needed")?
-        .seconds();
+    let given = options.time_unit.context("--time-unit is needed")?;
+    let unit = given.seconds();
+    let differs = |path: &&PathBuf| unit_in_name(path).is_some_and(|own| own.seconds() != unit);
+    if let Some(path) = options.slices.iter().find(differs) {
+        bail!(
+            "{}: the unit in its name is not that of --time-unit",
+            path.display()
+        );
+    }
     let threshold = options.threshold.context("--threshold is needed")? as f32;
     let slices = in_order(&options.slices)?;
     // The file that set the grid is in memory already, so it is taken first.
@@ -88,6 +94,13 @@ fn in_order(paths: &[PathBuf]) -> Result<Vec<(f64, &Path)>> {
         );
     }
     Ok(slices)
+}
+
+/// The unit that ends a name such as `depth_30min.asc`.
+fn unit_in_name(path: &Path) -> Option<TimeUnit> {
+    let name = path.file_stem()?.to_string_lossy();
+    let (_, ending) = name.rsplit_once(|symbol: char| symbol.is_ascii_digit())?;
+    TimeUnit::named(ending)
 }
 
 fn time_in_name(path: &Path) -> Option<f64> {

@@ -257,3 +257,12 @@ fn declared_nodata_is_a_value_after_the_scale() {
     ));
     assert_eq!(site.picture("arrival.tif"), "10 50 inf inf");
 }
+
+#[test]
+fn a_slices_name_may_not_contradict_the_time_unit() {
+    let site = road();
+    site.grid("at_90s.asc", CORNER, 10.0, "0 0 0 0")
+        .grid("at_2min.asc", CORNER, 10.0, "1 0 0 0");
+    let flags = format!("{ROAD} --slices at_90s.asc at_2min.asc --threshold 1 --time-unit min");
+    site.refuses(&flags, &["at_90s.asc", "--time-unit"]);
+}

@@ -159,3 +159,9 @@ fn everyone_has_the_escape_share_of_their_own_speed() {
     site.plan(&format!("{ROAD} --arrival early.asc"));
     assert_eq!(site.column("escape_share"), "1 0 0.5 0.5 1 0 0.5 1");
 }
+
+#[test]
+fn an_exit_far_from_the_road_is_named_with_its_distance() {
+    let ran = road().plan("--walkable road.asc --exits 5,35 --exits 35,15 --snap 50");
+    assert!(ran.err.ends_with("1 exit: 5,35 (30 m)\n"), "{}", ran.err);
+}
