@@ -1,13 +1,13 @@
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use headstart_core::step::{Goal, Kind, Solver};
 
 use crate::judge::explain::Extras;
 use crate::judge::format::Header;
-use crate::judge::{Case, Format, Source, answer, pipeline};
+use crate::judge::{Case, Format, Reader, Source, answer, pipeline};
 
 /// Print the earliest escape from each map, exactly as the problem's judge expects it
 #[derive(clap::Args)]
@@ -31,18 +31,31 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let (reader, extras) = (self.source.open()?, self.extras);
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        let bare = extras == Extras::default();
-        if bare && reader.format().header != Header::Absent {
+        if reader.format().header == Header::Absent {
+            solve_plain_map(reader, extras, out)?;
+        } else if extras == Extras::default() {
             pipeline::run(reader, self.threads, out, answer::write)?;
-            return Ok(ExitCode::SUCCESS);
+        } else {
+            let write = |format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>| {
+                extras.write(format, case, solver, out);
+            };
+            pipeline::run(reader, self.threads, out, write)?;
         }
-        let write = |format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>| {
-            warn_of_missing_marks(case);
-            extras.write(format, case, solver, out);
-        };
-        pipeline::run(reader, self.threads, out, write)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// It is one case, but of any number of people, so its answers are written as they come.
+fn solve_plain_map(mut reader: Reader, extras: Extras, mut out: impl Write) -> Result<()> {
+    let mut case = Case::default();
+    while reader.read(&mut case)? {
+        warn_of_missing_marks(&case);
+        let written = extras.stream(reader.format(), &case, &mut Solver::new(), &mut out);
+        written
+            .and_then(|()| out.flush())
+            .context("cannot write the answers")?;
+    }
+    Ok(())
 }
 
 /// A plain map may lack them, but that is seldom what was meant.

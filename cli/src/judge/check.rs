@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use headstart_core::Cell;
-use headstart_core::step::{Solver, Study};
+use headstart_core::step::{Solver, Study, is_blank};
 
 use super::explain::{counted, place};
-use super::fault::{Fault, is_blank};
+use super::fault::Fault;
 use super::format::{Format, Header, Prints};
 use super::input::MAX_ANY_LINE;
 use super::{Case, Input, answer};

@@ -1,6 +1,7 @@
 //! The reasons behind each answer: the route, or why there is none, and the longest wait.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 
 use headstart_core::Cell;
 use headstart_core::step::{Goal, Kind, Outcome, Route, Solver, Study, Wait};
@@ -37,6 +38,18 @@ pub struct Person {
 impl Extras {
     /// Appends the case's answers with their reasons.
     pub fn write(self, format: &Format, case: &Case, solver: &mut Solver, out: &mut Vec<u8>) {
+        let written = self.stream(format, case, solver, out);
+        written.expect("memory can be written to");
+    }
+
+    /// Writes them person by person, as a crowd's routes together may not fit in memory.
+    pub fn stream(
+        self,
+        format: &Format,
+        case: &Case,
+        solver: &mut Solver,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let (starts, prints) = (case.map.people(), format.prints);
         // Routes give the times too, and a judge that asks for a wait needs none.
         let timed = !self.route && (self.json || prints != Prints::LongestWait);
@@ -52,7 +65,7 @@ impl Extras {
             .as_ref()
             .filter(|_| routes)
             .map(|study| study.outcomes(starts));
-        let people = starts.iter().enumerate().map(|(index, &start)| {
+        let mut people = starts.iter().enumerate().map(|(index, &start)| {
             let outcome = outcomes.as_mut().and_then(Iterator::next);
             let minutes = match &outcome {
                 Some(Outcome::Escapes(route)) => Some(route.minutes),
@@ -72,10 +85,14 @@ impl Extras {
             }
         });
         if self.json {
-            json::write(self, format, case, people, out);
-        } else {
-            people.for_each(|person| self.write_text(format, case, &person, out));
+            return json::write(self, format, case, people, out);
         }
+        let mut text = Vec::new();
+        people.try_for_each(|person| {
+            text.clear();
+            self.write_text(format, case, &person, &mut text);
+            out.write_all(&text)
+        })
     }
 
     fn write_text(self, format: &Format, case: &Case, person: &Person, out: &mut Vec<u8>) {

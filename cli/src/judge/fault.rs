@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use headstart_core::step::is_blank;
+
 /// The characters shown on each side of the caret.
 const CONTEXT: usize = 40;
 
@@ -14,10 +16,14 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     /// Every character. A byte that is not UTF-8 is read as Latin-1, in which old editors
-    /// save a no-break space.
+    /// save a no-break space; but not as its controls, one of which is a blank there and
+    /// an ellipsis on Windows.
     pub fn chars(&self) -> impl Iterator<Item = char> {
         self.text.utf8_chunks().flat_map(|chunk| {
-            let stray = chunk.invalid().iter().map(|&byte| char::from(byte));
+            let stray = chunk.invalid().iter().map(|&byte| match byte {
+                0xa0.. => char::from(byte),
+                _ => char::REPLACEMENT_CHARACTER,
+            });
             chunk.valid().chars().chain(stray)
         })
     }
@@ -30,16 +36,14 @@ impl Line<'_> {
     }
 
     /// Each run of characters between blanks, after its column.
-    pub fn words(&self) -> Vec<(usize, String)> {
-        let (mut words, mut next) = (Vec::<(usize, String)>::new(), 0);
-        for (column, symbol) in self.symbols() {
-            match words.last_mut() {
-                Some((_, word)) if column == next => word.push(symbol),
-                _ => words.push((column, symbol.into())),
-            }
-            next = column + 1;
-        }
-        words
+    pub fn words(&self) -> impl Iterator<Item = (usize, String)> {
+        let mut chars = self.chars().enumerate();
+        std::iter::from_fn(move || {
+            let (column, first) = chars.find(|&(_, symbol)| !is_blank(symbol))?;
+            let rest = chars.by_ref().map(|(_, symbol)| symbol);
+            let rest = rest.take_while(|&symbol| !is_blank(symbol));
+            Some((column, std::iter::once(first).chain(rest).collect()))
+        })
     }
 
     /// The column just past the last symbol.
@@ -56,8 +60,12 @@ impl Line<'_> {
         let shown: String = rest.by_ref().take(2 * CONTEXT).collect();
         let before = if skipped > 0 { "… " } else { "" };
         let after = if rest.next().is_some() { " …" } else { "" };
+        let mut cause = cause.into();
+        if shown.contains('\0') {
+            cause += " (is the file UTF-16 without a BOM? Save it as UTF-8)";
+        }
         Fault {
-            cause: cause.into(),
+            cause,
             file: String::new(),
             case: None,
             line: self.number,
@@ -66,11 +74,6 @@ impl Line<'_> {
             caret: column - skipped + before.chars().count(),
         }
     }
-}
-
-/// White space, what pasting from a web page leaves behind, and DOS's end-of-file mark.
-pub fn is_blank(symbol: char) -> bool {
-    symbol.is_whitespace() || matches!(symbol, '\u{200b}' | '\u{feff}' | '\x1a')
 }
 
 /// What is wrong with an input, and where.

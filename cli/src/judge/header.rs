@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use anyhow::Result;
 use headstart_core::step::{Map, Rules};
 
+use super::explain::counted;
 use super::fault::{Fault, Line};
 use super::format::{Format, Header};
 use super::input::Input;
@@ -142,13 +143,10 @@ fn leading_number(bytes: [u8; 8]) -> Option<(u64, usize)> {
 }
 
 fn any_numbers(line: Line, fields: &[&str]) -> Result<Numbers, Fault> {
-    let plural = if fields.len() == 1 { "" } else { "s" };
-    let expected = format!(
-        "expected {} whole number{plural} ({})",
-        fields.len(),
-        fields.join(", ")
-    );
-    let (mut numbers, words) = ([0; 3], line.words());
+    let wanted = counted(fields.len(), "whole number");
+    let expected = format!("expected {wanted} ({})", fields.join(", "));
+    let mut numbers = [0; 3];
+    let words: Vec<_> = line.words().take(fields.len() + 1).collect();
     for (index, (column, word)) in words.iter().enumerate() {
         if index == fields.len() {
             return Err(line.fault(*column, format!("{expected}, but there is more")));

@@ -1,20 +1,13 @@
 //! The object that `solve --json` prints for a case. docs/formats.md describes each field.
 
+use std::io::{self, Write};
+
 use headstart_core::Cell;
 use headstart_core::step::{Outcome, Wait};
 use serde::Serialize;
 
 use super::explain::{self, Extras, Person};
 use super::{Case, Format};
-
-#[derive(Serialize)]
-struct CaseObject {
-    case: u64,
-    format: &'static str,
-    rows: usize,
-    cols: usize,
-    people: Vec<PersonObject>,
-}
 
 #[derive(Serialize)]
 struct PersonObject {
@@ -61,14 +54,14 @@ struct Trapped {
     last_minute: Option<u64>,
 }
 
-/// Appends the case as one line.
+/// Writes the case as one line, holding one person at a time.
 pub fn write(
     extras: Extras,
     format: &Format,
     case: &Case,
     people: impl Iterator<Item = Person>,
-    out: &mut Vec<u8>,
-) {
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let person = |person: Person| PersonObject {
         start: place(person.start),
         answer: String::from_utf8_lossy(&person.answer)
@@ -86,15 +79,17 @@ pub fn write(
             None => serde_json::Value::Null,
         }),
     };
-    let object = CaseObject {
-        case: case.number,
-        format: format.name,
-        rows: case.map.rows(),
-        cols: case.map.cols(),
-        people: people.map(person).collect(),
-    };
-    serde_json::to_writer(&mut *out, &object).expect("these types can be written to memory");
-    out.push(b'\n');
+    let (number, name) = (case.number, format.name);
+    let (rows, cols) = (case.map.rows(), case.map.cols());
+    write!(
+        out,
+        r#"{{"case":{number},"format":"{name}","rows":{rows},"cols":{cols},"people":["#
+    )?;
+    for (index, person) in people.map(person).enumerate() {
+        out.write_all(if index == 0 { b"" } else { b"," })?;
+        serde_json::to_writer(&mut *out, &person)?;
+    }
+    out.write_all(b"]}\n")
 }
 
 fn reasons(case: &Case, outcome: Outcome) -> Reasons {

@@ -1,7 +1,7 @@
 //! Reads the cases of an input, one at a time.
 
 use anyhow::Result;
-use headstart_core::step::{Band, Map, Rules, Symbols};
+use headstart_core::step::{Band, JOINED_ROWS, Kind, Map, Rules, Symbols, gap_between_groups};
 
 use super::fault::Fault;
 use super::format::{Cases, Format, Header};
@@ -134,7 +134,8 @@ impl Reader {
     /// Takes the slow path, first changing format if the next rows show it to be another.
     #[cold]
     fn push_unclean(&mut self, header: &NumberLine, band: usize, map: &mut Map) -> Result<usize> {
-        if self.tentative {
+        // Formats that begin alike differ in the person's symbol, so a person settles it.
+        if self.tentative && map.count(Kind::Person) == 0 {
             let current = self.format;
             let size = |format: &Format| {
                 Shape::new(format, header.numbers).map(|shape| (shape.rows, shape.cols))
@@ -145,7 +146,9 @@ impl Reader {
                 };
                 size(other) == size(current) && Symbols::KINDS.into_iter().all(agree)
             };
-            let text = self.input.peek(rows::usual_bytes(band, map.cols()))?;
+            let length = rows::usual_bytes(band, map.cols());
+            let text = self.input.peek(length)?;
+            let text = &text[..length.min(text.len())];
             self.format = recognise::better(current, text, reads_alike).unwrap_or(current);
         }
         rows::push_any(&mut self.input, self.format, band, map)
@@ -156,13 +159,17 @@ impl Reader {
         if self.format.header == Header::Brackets {
             return brackets::read(&mut self.input, &self.format.symbols, map);
         }
-        map.restart(self.input.first_line()?.symbols().count());
+        let first = self.input.first_line()?;
+        let joined = gap_between_groups(first.chars()).map(|gap| first.fault(gap, JOINED_ROWS));
+        map.restart(first.symbols().count());
         let mut more = true;
         loop {
             if let Err(error) = Map::check_size(map.rows().max(1), map.cols()) {
                 return Err(Fault::at_line(self.input.line_number(), "", error.to_string()).into());
             } else if !more {
-                return Ok(());
+                return joined
+                    .filter(|_| map.rows() == 1)
+                    .map_or(Ok(()), |fault| Err(fault.into()));
             }
             more = rows::push_clean(&mut self.input, self.format, Band::ROWS, map)?
                 || rows::push_any(&mut self.input, self.format, Band::ROWS, map)? == Band::ROWS;

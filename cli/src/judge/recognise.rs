@@ -15,6 +15,9 @@ use super::{brackets, rows};
 /// How much text the symbols are counted in.
 const SAMPLE: usize = 1 << 14;
 
+/// More numbers than any format begins with.
+const TOO_MANY: usize = 4;
+
 /// What an input's first line holds.
 #[derive(PartialEq)]
 enum Opening {
@@ -25,7 +28,7 @@ enum Opening {
 impl Opening {
     fn of_line(line: Line) -> Self {
         match line.symbols().next() {
-            Some((_, '0'..='9')) => Self::Numbers(line.words().len()),
+            Some((_, '0'..='9')) => Self::Numbers(line.words().take(TOO_MANY).count()),
             _ if brackets::begins(line) => Self::Array,
             _ => Self::Numbers(0),
         }
@@ -53,12 +56,8 @@ pub fn from_start(input: &mut Input) -> Result<&'static Format> {
     let cause = "no format begins like this: expected a map, an array, or up to 3 numbers";
     let fault = line.fault(0, cause);
     let sample = sample(input)?;
-    let score = |format: &&Format| {
-        (
-            known_symbols(format, sample),
-            first_row_fits(format, sample),
-        )
-    };
+    let tally = Tally::of(sample);
+    let score = |format: &&Format| (tally.known_to(format), first_row_fits(format, sample));
     Ok(opening.formats().max_by_key(score).ok_or(fault)?)
 }
 
@@ -82,10 +81,11 @@ pub fn better(
     text: &[u8],
     fits: impl Fn(&Format) -> bool,
 ) -> Option<&'static Format> {
-    let known = known_symbols(current, text);
+    let tally = Tally::of(text);
+    let known = tally.known_to(current);
     let alike = Opening::of_format(current).formats();
-    let candidates = alike.filter(|format| known_symbols(format, text) > known && fits(format));
-    candidates.max_by_key(|format| known_symbols(format, text))
+    let candidates = alike.filter(|format| tally.known_to(format) > known && fits(format));
+    candidates.max_by_key(|format| tally.known_to(format))
 }
 
 /// The cause of a fault in a map that has no cell of this kind. If its format was only
@@ -111,12 +111,23 @@ pub fn lacking(kind: Kind, format: &Format, map: &Map, guessed: bool) -> String 
     }
 }
 
-fn known_symbols(format: &Format, text: &[u8]) -> usize {
-    let known: [bool; 256] =
-        std::array::from_fn(|byte| format.symbols.kind(char::from(byte as u8)).is_some());
-    text.iter()
-        .filter(|&&byte| known[usize::from(byte)])
-        .count()
+/// How often each byte occurs in a text.
+struct Tally([usize; 256]);
+
+impl Tally {
+    fn of(text: &[u8]) -> Self {
+        let mut counts = [0; 256];
+        text.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        Self(counts)
+    }
+
+    /// How many of the bytes are symbols of this format.
+    fn known_to(&self, format: &Format) -> usize {
+        let is_known = |byte: u8| format.symbols.kind(char::from(byte)).is_some();
+        let counts = (0..=u8::MAX).zip(&self.0);
+        let known = counts.filter(|&(byte, &count)| count > 0 && is_known(byte));
+        known.map(|(_, count)| count).sum()
+    }
 }
 
 /// The lines that are not blank.
@@ -136,7 +147,7 @@ fn first_row_fits(format: &Format, sample: &[u8]) -> bool {
     };
     let mut lines = lines(sample);
     let header = lines.nth(usize::from(format.cases == Cases::Counted));
-    let cols = header.and_then(|line| line.words().get(field)?.1.parse::<usize>().ok());
+    let cols = header.and_then(|line| line.words().nth(field)?.1.parse::<usize>().ok());
     lines
         .next()
         .is_some_and(|row| Some(row.symbols().count()) == cols)
@@ -177,6 +188,8 @@ mod tests {
                 !alike || stands_out(one, other) || stands_out(other, one),
                 "{one:?} {other:?}"
             );
+            let person = |format: &Format| format.symbols.of(Kind::Person).to_ascii_uppercase();
+            assert!(!alike || person(one) != person(other), "{one:?} {other:?}");
         }
     }
 

@@ -4,6 +4,7 @@
 use anyhow::Result;
 use headstart_core::step::{Band, Kind, Map, Symbols};
 
+use super::explain::counted;
 use super::fault::{Fault, Line};
 use super::format::{FORMATS, Format, Header};
 use super::header::MAX_LINE;
@@ -124,11 +125,16 @@ fn wrong_length(line: Line, column: usize, cols: usize, format: &Format) -> Faul
         header => format!("the header ({}) says", header.fields().join(", ")),
     };
     let found = line.symbols().count();
-    let plural = if found == 1 { "" } else { "s" };
-    line.fault(
-        column,
-        format!("this row has {found} cell{plural}, but {source} {cols}"),
-    )
+    let mut cause = format!(
+        "this row has {}, but {source} {cols}",
+        counted(found, "cell")
+    );
+    let start = line.symbols().next().map_or(0, |(column, _)| column);
+    if found < cols && line.end() - start == cols {
+        let floor = describe(Kind::Floor, &format.symbols);
+        cause += &format!(" (a blank is not a cell; write {floor})");
+    }
+    line.fault(column, cause)
 }
 
 fn unknown_symbol(line: Line, column: usize, symbol: char, format: &Format) -> Fault {

@@ -1,8 +1,11 @@
 //! `solve` on the other formats, with the rule flags, and with its reasons.
 
+use std::io::Read;
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
-use crate::run;
+use crate::{headstart, run};
 
 fn solve(flags: &str, input: &str) -> String {
     let ran = run(
@@ -104,6 +107,46 @@ fn an_input_that_points_to_two_formats_names_both() {
         ("2 2\nMD\nSG\n", ["mecho", "slikar"]),
     ] {
         names.iter().for_each(|name| assert_fault(&[], input, name));
+    }
+}
+
+#[test]
+fn text_that_is_not_the_map_that_was_meant_is_refused() {
+    for gap in [" ", "\x0b", "\u{2028}"] {
+        let joined = ["###", "#J#", "###"].join(gap);
+        assert_fault(
+            &[],
+            &joined,
+            "line 1, column 4: the map is one line with gaps",
+        );
+    }
+    assert_eq!(solve("", "J . E\n"), "2\n");
+    assert_eq!(solve("", "J. .E\n.. ..\n"), "3\n");
+    assert_fault(
+        &[],
+        "####\n#J #\n",
+        "a blank is not a cell; write floor `.`",
+    );
+    assert_fault(&[], "1\0\n\0", "UTF-16 without a BOM");
+    // Windows saves the ellipsis that a word processor makes of three dots as this byte.
+    assert_eq!(run(&["solve"], b"J\x85E\n").status, 2);
+}
+
+#[test]
+fn a_crowds_routes_are_written_as_they_are_found() {
+    // Held whole, they would take 20 GB.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("E{}", "J".repeat(200_000))).unwrap();
+    for (flags, start) in [
+        (&["--route"][..], b"1\n  start"),
+        (&["--route", "--json"], b"{\"case\":1"),
+    ] {
+        let mut command = headstart();
+        command.arg("solve").args(flags).arg(file.path());
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut first = [0; 9];
+        child.stdout.take().unwrap().read_exact(&mut first).unwrap();
+        assert_eq!((&first, child.wait().unwrap().code()), (start, Some(0)));
     }
 }
 

@@ -93,6 +93,15 @@ fn no_mistake_is_suggested_where_none_fits() {
 }
 
 #[test]
+fn a_program_for_another_judge_of_the_same_maps_is_recognised() {
+    for (asked, solved) in [("uva", "boj4179"), ("boj4179", "uva"), ("lightoj", "uva")] {
+        let (ran, _) = stress(asked, &[], &[&STUDENT, solved, "none"]);
+        let advice = format!("give --format {solved}.");
+        assert!(ran.status == 1 && ran.out.contains(&advice), "{ran:?}");
+    }
+}
+
+#[test]
 fn short_distances_are_caught_at_full_size() {
     let cells = catch(
         "boj4179",
@@ -167,6 +176,7 @@ fn bad_usage_is_refused_before_anything_runs() {
             &["--out", "no/such/folder", "--", "x"],
             "a folder that exists",
         ),
+        (&["--", "examples/fire.txt"], "compile it"),
         (&["--time-limit", "0", "--", "x"], "seconds above 0"),
         (&["--tie", "--", "x"], "the rule flags are for plain maps"),
     ] {
@@ -193,6 +203,16 @@ mod unruly {
             "{ran:?}"
         );
         assert!(ran.out.len() < 2000);
+    }
+
+    #[test]
+    fn right_answers_after_a_bom_are_wrong() {
+        let script = "printf '\\357\\273\\277'; exec \"$0\" cses none";
+        let (ran, _) = stress("cses", &[], &["sh", "-c", script, &STUDENT]);
+        assert!(
+            ran.status == 1 && ran.out.contains("the byte 0xef"),
+            "{ran:?}"
+        );
     }
 
     #[test]

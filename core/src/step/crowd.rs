@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::sweep::{Found, Sweep};
-use super::{Goal, Map, Outcome, Rules, Solver, Study};
+use super::{Map, Outcome, Rules, Solver, Study};
 use crate::Cell;
 
 /// Up to this many forward searches cost less than the deadlines and a sweep.
@@ -24,9 +24,8 @@ impl Solver {
     /// # Ok::<(), headstart_core::step::MapError>(())
     /// ```
     pub fn escape_times(&mut self, map: &Map, rules: &Rules) -> Vec<Option<u64>> {
-        let (people, decided) = (map.people(), rules.on_map(map.exits > 0));
-        let fast = decided.goal != Goal::Exits && decided == Rules::new().goal(decided.goal);
-        if fast && people.len() <= FEW_FAST {
+        let people = map.people();
+        if rules.on_map(map.exits > 0).suit_fast_search() && people.len() <= FEW_FAST {
             let time = |&person| self.escape_time(map, person, rules);
             return people.iter().map(time).collect();
         }

@@ -1,7 +1,6 @@
 //! A step map, stored as one bit a cell in tiles of 16 x 16.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::bits::{Bits, SIDE, cells_of};
 use crate::{Cell, Grid};
@@ -32,8 +31,8 @@ pub(super) struct Marks {
 
 /// A rectangle of walls, floor, hazards, people and exits.
 ///
-/// Parse one from plain text (`#` wall, `.` floor, `F` hazard, `J` person, `E` exit; white
-/// space and case are ignored), or convert a [`Grid`] of [`Kind`].
+/// Parse one from plain text (`#` wall, `.` floor, `F` hazard, `J` person, `E` exit; a row
+/// a line, in which blanks and case are ignored), or convert a [`Grid`] of [`Kind`].
 ///
 /// ```
 /// use headstart_core::step::{Kind, Map};
@@ -139,42 +138,6 @@ impl Map {
     }
 }
 
-impl FromStr for Map {
-    type Err = MapError;
-
-    fn from_str(text: &str) -> Result<Self, MapError> {
-        let (mut kinds, mut rows, mut expected) = (Vec::new(), 0, 0);
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
-        for (line, row) in (1..).zip(text.lines()) {
-            let before = kinds.len();
-            for (column, symbol) in (1..).zip(row.chars()) {
-                if !symbol.is_whitespace() {
-                    let unknown = MapError::UnknownSymbol {
-                        line,
-                        column,
-                        symbol,
-                    };
-                    kinds.push(super::Symbols::PLAIN.kind(symbol).ok_or(unknown)?);
-                }
-            }
-            match kinds.len() - before {
-                0 => continue,
-                found if rows == 0 => expected = found,
-                found if found != expected => {
-                    return Err(MapError::Ragged {
-                        line,
-                        found,
-                        expected,
-                    });
-                }
-                _ => {}
-            }
-            rows += 1;
-        }
-        Self::from_grid(&Grid::from_values(rows, expected, kinds).ok_or(MapError::Empty)?)
-    }
-}
-
 /// Why a [`Map`] could not be made. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -202,6 +165,14 @@ pub enum MapError {
         found: usize,
         /// The cells in the first row.
         expected: usize,
+    },
+    /// The text is one line with gaps between groups of cells, which may be meant as rows.
+    #[non_exhaustive]
+    JoinedRows {
+        /// The line of the text.
+        line: usize,
+        /// The first gap's place in the line.
+        column: usize,
     },
 }
 
@@ -231,10 +202,14 @@ impl fmt::Display for MapError {
                 found,
                 expected,
             } => {
+                let cells = if *found == 1 { "cell" } else { "cells" };
                 write!(
                     out,
-                    "line {line}: this row has {found} cells, and the first has {expected}"
+                    "line {line}: this row has {found} {cells}, and the first has {expected}"
                 )
+            }
+            Self::JoinedRows { line, column } => {
+                write!(out, "line {line}, column {column}: {}", super::JOINED_ROWS)
             }
         }
     }

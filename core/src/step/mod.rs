@@ -31,6 +31,7 @@ mod rules;
 mod solver;
 mod study;
 mod sweep;
+mod text;
 mod two_pass;
 mod vector;
 
@@ -41,3 +42,5 @@ pub use outcome::{Outcome, Route, Tightest, Wait};
 pub use rules::{Goal, Rules};
 pub use solver::{Solver, escape_time};
 pub use study::Study;
+#[doc(hidden)]
+pub use text::{JOINED_ROWS, gap_between_groups, is_blank};

@@ -106,6 +106,12 @@ impl Rules {
         Self { diagonal, ..self }
     }
 
+    /// Whether these are the base rules, with the border or the edge for a goal.
+    #[inline]
+    pub(super) fn suit_fast_search(self) -> bool {
+        matches!(self.goal, Goal::OffEdge | Goal::Border) && self == Self::new().goal(self.goal)
+    }
+
     /// The same rules with [`Goal::ExitsOrEdge`] decided.
     pub(super) fn on_map(self, has_exits: bool) -> Self {
         match self.goal {

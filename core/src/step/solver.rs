@@ -1,5 +1,7 @@
 //! The earliest escape, by the fast search wherever the rules allow it.
 
+use std::fmt;
+
 use fearless_simd::Level;
 
 use super::{Goal, Map, Rules, Study, fast};
@@ -35,6 +37,12 @@ pub fn escape_time(map: &Map, start: Cell, rules: &Rules) -> Option<u64> {
 /// ```
 pub struct Solver(fast::Search);
 
+impl fmt::Debug for Solver {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
+
 impl Default for Solver {
     fn default() -> Self {
         Self::new()
@@ -51,11 +59,10 @@ impl Solver {
     #[inline]
     pub fn escape_time(&mut self, map: &Map, start: Cell, rules: &Rules) -> Option<u64> {
         let rules = rules.on_map(map.exits > 0);
-        let off_edge = rules == Rules::new().goal(Goal::OffEdge);
-        if !off_edge && rules != Rules::new().goal(Goal::Border) {
+        if !rules.suit_fast_search() {
             return Study::new(map, &rules).escape_time(start);
         }
         let moves = self.0.moves_to_border(map, start)?;
-        Some(u64::from(moves) + u64::from(off_edge))
+        Some(u64::from(moves) + u64::from(rules.goal == Goal::OffEdge))
     }
 }

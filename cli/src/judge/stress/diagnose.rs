@@ -9,8 +9,9 @@ use anyhow::Result;
 use headstart_core::step::{Kind, Study};
 
 use super::mistake::{self, Mistake};
+use super::program::Program;
 use super::trial::{Failure, Progress, Symptom, Tester};
-use crate::judge::format::{Header, Prints};
+use crate::judge::format::{FORMATS, Format, Header, Prints};
 use crate::judge::generate::{Family, Problem, Puzzle, Random, Recipe};
 
 /// Mistakes are played out on maps of up to this many cells, where no slow search times out.
@@ -21,16 +22,60 @@ const STATE: &str = "keeping state from the previous case. Each of these cases p
 const SWAP: &str =
     "swapping width and height. The answer is right when the header's two numbers change places.";
 const NO_FIRE: &str = "assuming that there is a fire. A map may have none.";
-const SLOW: &str = "rescanning the grid each minute, copying paths, or marking cells when they leave the queue rather than when they enter it. Each is too slow at full size.";
+const SLOW: &str = "rescanning the grid each minute, copying paths, or marking cells when they leave the queue rather than when they enter it. Each is too slow at full size. If the program makes none of these and its language is slow, raise --time-limit or lower --max-side.";
 const SHORT: &str = "16-bit distances. Times on this map pass 32,767.";
 
 pub fn diagnose(
     tester: &mut Tester,
     failure: &Failure,
     random: &mut Random,
-) -> Result<Option<&'static str>> {
+) -> Result<Option<String>> {
     let mut progress = Progress::default();
     progress.show("looking for a well-known mistake");
+    if let Some(Format { name, problem, .. }) = format_solved(tester, failure, random)? {
+        return Ok(Some(format!(
+            "the wrong format. The program reads and prints as {problem} asks; for that, give --format {name}."
+        )));
+    }
+    Ok(mistake_made(tester, failure, random)?.map(str::to_owned))
+}
+
+/// Another judge of the same maps, in whose layout the failing case and several more pass.
+fn format_solved(
+    tester: &mut Tester,
+    failure: &Failure,
+    random: &mut Random,
+) -> Result<Option<&'static Format>> {
+    let (asked, puzzle) = match &failure.puzzles[..] {
+        [puzzle] if puzzle.area() <= SMALL && failure.symptom != Symptom::TimeOut => {
+            (tester.problem, puzzle)
+        }
+        _ => return Ok(None),
+    };
+    let is_twin = |other: &&Format| other.symbols == asked.format.symbols && *other != asked.format;
+    'twins: for format in FORMATS.iter().filter(is_twin) {
+        let problem = Problem { format, ..asked };
+        let mut twin = Tester {
+            problem,
+            program: Program(tester.program.0),
+            ..*tester
+        };
+        let probes = (0..PROBES).map(|_| tiny(problem, Family::any(problem, random), random));
+        for probe in std::iter::once(puzzle.clone()).chain(probes) {
+            if twin.test(vec![probe])?.is_some() {
+                continue 'twins;
+            }
+        }
+        return Ok(Some(format));
+    }
+    Ok(None)
+}
+
+fn mistake_made(
+    tester: &mut Tester,
+    failure: &Failure,
+    random: &mut Random,
+) -> Result<Option<&'static str>> {
     let is_large = |puzzle: &Puzzle| puzzle.area() > SMALL;
     if failure.symptom == Symptom::TimeOut && failure.puzzles.iter().any(is_large) {
         return Ok(Some(SLOW));

@@ -45,7 +45,7 @@ impl Program<'_> {
         command.args(&self.0[1..]).stdin(stdin);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let started = Instant::now();
-        let mut group = Group::spawn(&mut command).with_context(|| self.cannot_start())?;
+        let mut group = Group::spawn(&mut command).map_err(|error| self.cannot_start(error))?;
         let (reading, all_read) = mpsc::channel();
         let output = Tail::of(group.0.stdout.take(), MAX_OUTPUT + 1, reading.clone())?;
         let errors = Tail::of(group.0.stderr.take(), KEPT_ERRORS, reading)?;
@@ -73,17 +73,22 @@ impl Program<'_> {
         })
     }
 
-    fn cannot_start(&self) -> String {
+    fn cannot_start(&self, error: io::Error) -> anyhow::Error {
         let path = Path::new(&self.0[0]);
         let name = path.display().to_string();
-        let hint = if path.is_file() && path.components().count() == 1 {
-            format!(" (a program in this folder is ./{name}; a script needs its interpreter first)")
-        } else if !path.exists() && name.contains(' ') {
-            " (there is no shell, so give the program and its arguments unquoted)".to_owned()
-        } else {
-            String::new()
+        let hint = match (error.kind(), path.is_file()) {
+            (ErrorKind::NotFound, true) if path.components().count() == 1 => {
+                format!(
+                    " (a program in this folder is ./{name}; a script needs its interpreter first)"
+                )
+            }
+            (ErrorKind::NotFound, false) if name.contains(' ') => {
+                " (there is no shell, so give the program and its arguments unquoted)".to_owned()
+            }
+            (_, true) => " (compile it, or put its interpreter first)".to_owned(),
+            _ => String::new(),
         };
-        format!("cannot run {name}{hint}")
+        anyhow::Error::new(error).context(format!("cannot run {name}{hint}"))
     }
 }
 

@@ -11,7 +11,8 @@ use crate::view::{self, Scene};
 /// Larger inputs are saved, and not printed.
 pub const PRINTED_CELLS: usize = 2000;
 const OUTPUT_LINES: usize = 12;
-const OUTPUT_WIDTH: usize = 100;
+/// Enough for an error message that gives a path before its cause.
+const OUTPUT_WIDTH: usize = 240;
 
 /// The counterexample: its input, its picture, and both answers.
 pub fn describe(tester: &Tester, failure: &Failure, first_area: usize) -> String {

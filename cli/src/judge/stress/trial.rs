@@ -92,8 +92,18 @@ impl Tester<'_> {
                 return Ok(Some((index, place.unwrap_or_default() + &cause)));
             }
         }
-        Ok(checker.end()?.err().map(|cause| (puzzles.len() - 1, cause)))
+        let cause = checker.end()?.err().or_else(|| stray_byte(output));
+        Ok(cause.map(|cause| (puzzles.len() - 1, cause)))
     }
+}
+
+/// `check` forgives a saved file its encoding, but a judge forgives a program nothing.
+fn stray_byte(output: &[u8]) -> Option<String> {
+    let is_stray = |byte: &&u8| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace();
+    let byte = output.iter().find(is_stray)?;
+    Some(format!(
+        "the output has the byte {byte:#04x}, which a judge does not take for white space; print plain ASCII, with no BOM"
+    ))
 }
 
 /// One line of standard error, redrawn in place, if that is a terminal.
