@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::judge::flags::Writing;
 use crate::judge::generate::{Family, Problem, Random, Recipe};
+use crate::judge::remark;
 
 const USUAL_SIDES: RangeInclusive<usize> = 5..=20;
 const USUAL_CASES: usize = 10;
@@ -71,11 +72,15 @@ impl Args {
                 .check_size(size)
                 .with_context(|| format!("--size {rows}x{cols}"))?;
             if !problem.is_within_limits(size) && !problem.is_plain() {
-                eprintln!("warning: {rows}x{cols} is larger than {name}'s judge allows");
+                remark(&format!(
+                    "warning: {rows}x{cols} is larger than {name}'s judge allows"
+                ));
             }
         }
         if let Some(reason) = self.family.and_then(|family| family.misfit(problem)) {
-            eprintln!("warning: this family does not suit {name}, whose judge {reason}");
+            remark(&format!(
+                "warning: this family does not suit {name}, whose judge {reason}"
+            ));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use headstart_core::step::{Goal, Kind, Solver};
 
 use crate::judge::explain::Extras;
 use crate::judge::format::Header;
-use crate::judge::{Case, Format, Reader, Source, answer, pipeline};
+use crate::judge::{Case, Format, Reader, Source, answer, pipeline, remark};
 
 /// Print the earliest escape from each map, exactly as the problem's judge expects it
 #[derive(clap::Args)]
@@ -61,8 +61,8 @@ fn solve_plain_map(mut reader: Reader, extras: Extras, mut out: impl Write) -> R
 /// A plain map may lack them, but that is seldom what was meant.
 fn warn_of_missing_marks(case: &Case) {
     if case.map.people().is_empty() {
-        eprintln!("warning: the map has no person `J`, so there is nothing to answer");
+        remark("warning: the map has no person `J`, so there is nothing to answer");
     } else if case.rules.goal == Goal::Exits && case.map.count(Kind::Exit) == 0 {
-        eprintln!("warning: the goal is an exit, but the map has no exit `E`");
+        remark("warning: the goal is an exit, but the map has no exit `E`");
     }
 }

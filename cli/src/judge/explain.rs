@@ -48,7 +48,7 @@ impl Extras {
         format: &Format,
         case: &Case,
         solver: &mut Solver,
-        out: &mut dyn Write,
+        out: &mut impl Write,
     ) -> io::Result<()> {
         let (starts, prints) = (case.map.people(), format.prints);
         // Routes give the times too, and a judge that asks for a wait needs none.

@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use headstart_core::step::Map;
 
 use super::fault::{Fault, Line};
+use super::remark;
 
 /// Large enough that system calls are rare, small enough to stay in the processor's cache.
 const BLOCK: usize = 1 << 17;
@@ -28,6 +29,7 @@ pub struct Input {
     ended: bool,
     /// The number of the line that begins at `at`.
     line: u64,
+    gaps: usize,
 }
 
 impl Input {
@@ -35,7 +37,7 @@ impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
             if io::stdin().is_terminal() {
-                eprintln!("Reading from the keyboard; end with Ctrl-D (on Windows, Ctrl-Z).");
+                remark("Reading from the keyboard; end with Ctrl-D (on Windows, Ctrl-Z).");
             }
             return Self::new("<stdin>", io::stdin());
         }
@@ -68,6 +70,7 @@ impl Input {
             filled: 0,
             ended: false,
             line: 1,
+            gaps: 0,
         }
     }
 
@@ -78,6 +81,11 @@ impl Input {
     /// The number of the next line.
     pub fn line_number(&self) -> u64 {
         self.line
+    }
+
+    /// How many runs of blank lines have been skipped on the way to more text.
+    pub fn gaps(&self) -> usize {
+        self.gaps
     }
 
     /// The text ahead that is already in memory.
@@ -106,6 +114,7 @@ impl Input {
     /// The next line that is not blank, without moving past it. A line of more than `limit`
     /// bytes is an error, so that endless text is never held.
     pub fn peek_line(&mut self, limit: usize) -> Result<Option<Line<'_>>> {
+        let first = self.line;
         loop {
             let Some(length) = self.line_length(limit)? else {
                 return Ok(None);
@@ -116,6 +125,7 @@ impl Input {
                 return Err(line.fault(0, cause).into());
             }
             if line.symbols().next().is_some() {
+                self.gaps += usize::from(self.line > first);
                 return Ok(Some(self.line_of(length)));
             }
             self.skip_line(length)?;

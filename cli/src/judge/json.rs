@@ -60,7 +60,7 @@ pub fn write(
     format: &Format,
     case: &Case,
     people: impl Iterator<Item = Person>,
-    out: &mut dyn Write,
+    out: &mut impl Write,
 ) -> io::Result<()> {
     let person = |person: Person| PersonObject {
         start: place(person.start),

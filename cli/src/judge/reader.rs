@@ -7,7 +7,7 @@ use super::fault::Fault;
 use super::format::{Cases, Format, Header};
 use super::header::{NumberLine, Shape};
 use super::input::{Input, MAX_ANY_LINE};
-use super::{brackets, recognise, rows};
+use super::{brackets, recognise, remark, rows};
 
 /// One map and its rules. Reading into the same one again reuses its memory.
 #[derive(Clone, Default)]
@@ -161,19 +161,26 @@ impl Reader {
         }
         let first = self.input.first_line()?;
         let joined = gap_between_groups(first.chars()).map(|gap| first.fault(gap, JOINED_ROWS));
-        map.restart(first.symbols().count());
-        let mut more = true;
-        loop {
-            if let Err(error) = Map::check_size(map.rows().max(1), map.cols()) {
-                return Err(Fault::at_line(self.input.line_number(), "", error.to_string()).into());
-            } else if !more {
-                return joined
-                    .filter(|_| map.rows() == 1)
-                    .map_or(Ok(()), |fault| Err(fault.into()));
-            }
+        let cols = first.symbols().count();
+        Map::check_size(1, cols).map_err(|error| first.fault(0, error.to_string()))?;
+        map.restart(cols);
+        let (gaps_before, mut more) = (self.input.gaps(), true);
+        while more {
             more = rows::push_clean(&mut self.input, self.format, Band::ROWS, map)?
                 || rows::push_any(&mut self.input, self.format, Band::ROWS, map)? == Band::ROWS;
+            Map::check_size(map.rows(), map.cols())
+                .map_err(|error| Fault::at_line(self.input.line_number(), "", error.to_string()))?;
         }
+        // With a gap after every row, the text is only double-spaced.
+        let parts = self.input.gaps() - gaps_before + 1;
+        if (2..map.rows()).contains(&parts) {
+            remark(&format!(
+                "warning: blank lines divide the rows into {parts} parts, which are read as one map"
+            ));
+        }
+        joined
+            .filter(|_| map.rows() == 1)
+            .map_or(Ok(()), |fault| Err(fault.into()))
     }
 
     #[cold]

@@ -133,6 +133,18 @@ fn text_that_is_not_the_map_that_was_meant_is_refused() {
 }
 
 #[test]
+fn plain_maps_that_seem_to_be_several_get_a_warning() {
+    let ran = run(&["solve"], "#J#\n#.#\n\n\n###\n#J#\n");
+    assert!(
+        ran.status == 0 && ran.err.contains("into 2 parts"),
+        "{ran:?}"
+    );
+    for one_map in ["\n\n#J#\n#.#\n###\n\n", "#J#\n\n#.#\n\n###\n\n"] {
+        assert_eq!(run(&["solve"], one_map).err, "");
+    }
+}
+
+#[test]
 fn a_crowds_routes_are_written_as_they_are_found() {
     // Held whole, they would take 20 GB.
     let file = tempfile::NamedTempFile::new().unwrap();

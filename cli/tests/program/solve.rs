@@ -233,6 +233,16 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_warning_that_cannot_be_written_stops_nothing() {
+    let full = std::fs::File::options().write(true).open("/dev/full");
+    let mut command = headstart();
+    command.args(["gen", "--format", "slikar", "--size", "51x51"]);
+    let output = command.stderr(full.unwrap()).output().unwrap();
+    assert!(output.status.success() && output.stdout.starts_with(b"51 51\n"));
+}
+
+#[test]
 fn completions_name_the_flags() {
     assert!(run(&["completions", "bash"], "").out.contains("--threads"));
 }
