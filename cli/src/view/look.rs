@@ -36,6 +36,8 @@ pub enum Mark {
     Route,
     Tightest,
     Exit,
+    /// An exit that the hazard has taken, or takes ahead of someone who is trapped.
+    LostExit,
     Person,
     Caught,
 }
@@ -74,6 +76,11 @@ impl Look {
         matches!(self, Self::Front | Self::Taken)
     }
 
+    /// Whether nothing that looks safe may be drawn over it.
+    pub fn is_deadly(self) -> bool {
+        self.is_taken() || matches!(self, Self::Source | Self::CutOff)
+    }
+
     /// The colour of a spot with this look, darker for the walls inside it.
     pub fn shaded(self, spot: &Spot) -> Rgb {
         if spot.walkable == spot.cells {
@@ -90,7 +97,7 @@ impl Mark {
             Self::Route | Self::Person => palette::ROUTE,
             Self::Tightest => palette::INK,
             Self::Exit => palette::EXIT,
-            Self::Caught => palette::NO_ROUTE,
+            Self::LostExit | Self::Caught => palette::NO_ROUTE,
         }
     }
 
@@ -99,6 +106,7 @@ impl Mark {
             Self::Route => "route",
             Self::Tightest => "tightest point",
             Self::Exit => "exit",
+            Self::LostExit => "exit, cut off",
             Self::Person => "person",
             Self::Caught => "caught",
         }

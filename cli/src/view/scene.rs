@@ -171,6 +171,8 @@ pub struct Route {
     pub kind: RouteKind,
     /// Never empty.
     pub stops: Vec<Stop>,
+    /// On terrain, the time before which one must leave to take it.
+    pub leave_by: Option<f64>,
     pub tightest: Option<Point>,
 }
 
@@ -205,6 +207,9 @@ pub struct Exit {
     pub name: String,
     #[serde(flatten)]
     pub at: Point,
+    /// It stays safe when the hazard is all around it.
+    #[serde(rename = "isRefuge")]
+    pub is_refuge: bool,
     /// How many leave by it, where that was computed.
     pub heads: Option<f64>,
 }

@@ -93,12 +93,8 @@ impl<'a> Stage<'a> {
 
     /// The markers, in the order in which to draw them.
     pub fn marks(&self, moment: Moment) -> Vec<(Mark, Point)> {
-        let mut marks: Vec<_> = self
-            .scene
-            .exits
-            .iter()
-            .map(|exit| (Mark::Exit, exit.at))
-            .collect();
+        let exits = self.scene.exits.iter();
+        let mut marks: Vec<_> = exits.map(|exit| self.exit(exit.at, moment)).collect();
         for person in &self.scene.people {
             let route = person.route.as_ref();
             let tightest = route.and_then(|route| route.tightest);
@@ -114,6 +110,15 @@ impl<'a> Stage<'a> {
         }
         marks.sort_by_key(|&(mark, _)| mark);
         marks
+    }
+
+    fn exit(&self, at: Point, moment: Moment) -> (Mark, Point) {
+        let is_deadly = |block| self.look(&self.sheet.spots[block], moment).is_deadly();
+        if self.sheet.block(at).is_some_and(is_deadly) {
+            (Mark::LostExit, at)
+        } else {
+            (Mark::Exit, at)
+        }
     }
 
     fn walker(&self, route: &Route, now: f64) -> (Mark, Point) {

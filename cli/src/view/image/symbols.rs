@@ -19,13 +19,16 @@ pub fn draw_mark(canvas: &mut Canvas, mark: Mark, at: Point, radius: f64) {
     let outside = |x: f64, y: f64| match mark {
         Mark::Route => (x.abs() - radius).max(0.0).hypot(y) - radius * 0.35,
         Mark::Person => x.hypot(y) - radius,
-        Mark::Exit => x.abs().max(y.abs()) - radius * 1.15,
+        Mark::Exit | Mark::LostExit => x.abs().max(y.abs()) - radius * 1.15,
         Mark::Tightest => ((x.abs() + y.abs()) * FRAC_1_SQRT_2 - radius * 1.15).abs() - 1.3,
         Mark::Caught => cross(x, y, radius),
     };
     let reach = [radius * 2.0 + 3.0; 2];
     canvas.shape(at, reach, PAPER, |x, y| outside(x, y) - 1.5);
     canvas.shape(at, reach, mark.colour(), outside);
+    if mark == Mark::LostExit {
+        canvas.shape(at, reach, PAPER, |x, y| cross(x, y, radius * 0.75));
+    }
 }
 
 /// Adds the symbol that some looks carry to a square of that look.

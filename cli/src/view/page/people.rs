@@ -41,7 +41,9 @@ pub fn pack(people: &[Person]) -> (Vec<Value>, Value) {
 fn entry(person: &Person) -> Value {
     let name = clipped(&person.name);
     let route = person.route.as_ref();
-    let route = route.map(|route| json!({ "kind": route.kind, "tightest": route.tightest }));
+    let route = route.map(
+        |route| json!({ "kind": route.kind, "leaveBy": route.leave_by, "tightest": route.tightest }),
+    );
     let at = person
         .at
         .map(|at| [at.x, at.y].map(|at| (at * 100.0).round() / 100.0));

@@ -2,7 +2,6 @@
 
 mod survey;
 
-use headstart_core::Cell;
 use headstart_core::step::{Goal, Map, Rules};
 
 use super::scene::{Person, Scene, Setting, Status, Tally};
@@ -20,9 +19,7 @@ impl Scene<'static> {
     pub fn of_step_map(title: String, map: &Map, rules: &Rules) -> Self {
         let mut survey = Survey::new(map, rules);
         let mut starts = map.people().to_vec();
-        // Those with no route at all are in less danger only if the hazard never comes.
-        let urgency = |&cell: &Cell| survey.deadline[cell].min(survey.arrival[cell]);
-        starts.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
+        starts.sort_by(|&a, &b| survey.deadline[a].total_cmp(&survey.deadline[b]));
         let mut people: Vec<_> = starts.iter().map(|&start| survey.person(start)).collect();
         let routes = (ROUTE_CELLS / (map.rows() * map.cols())).clamp(1, MAX_ROUTES);
         let followed = people.iter_mut().zip(&starts).take(routes);

@@ -14,8 +14,10 @@ pub struct Survey {
     study: Study,
     kinds: Grid<Kind>,
     pub goal: Goal,
+    /// The goal is the exits, and there are none.
+    lacks_exits: bool,
     pub tick: f64,
-    pub arrival: Grid<f32>,
+    arrival: Grid<f32>,
     pub deadline: Grid<f32>,
     /// When anyone who is trapped can first be on each cell; NaN if never.
     reached: Grid<f32>,
@@ -27,13 +29,15 @@ pub struct Survey {
 impl Survey {
     pub fn new(map: &Map, rules: &Rules) -> Self {
         let (study, kinds) = (Study::new(map, rules), map.to_grid());
+        let has_exits = kinds.values().contains(&Kind::Exit);
         let goal = match rules.goal {
-            Goal::ExitsOrEdge if kinds.values().contains(&Kind::Exit) => Goal::Exits,
+            Goal::ExitsOrEdge if has_exits => Goal::Exits,
             Goal::ExitsOrEdge => Goal::OffEdge,
             goal => goal,
         };
         Self {
             goal,
+            lacks_exits: goal == Goal::Exits && !has_exits,
             tick: 1.0 / f64::from(rules.moves_per_minute.get()),
             arrival: study.arrival().map(|&time| round_down(time)),
             deadline: study.deadline().map(|&time| round_down(time)),
@@ -90,6 +94,9 @@ impl Survey {
     pub fn follow(&mut self, person: &mut Person, start: Cell) -> String {
         let (why, last_minute) = match self.study.outcome(start) {
             Outcome::Escapes(route) => return self.lead_out(person, &route),
+            Outcome::WalledIn { last_minute, .. } if self.lacks_exits => {
+                ("the map has no exit", last_minute)
+            }
             Outcome::WalledIn { last_minute, .. } => ("walls leave no way out", last_minute),
             Outcome::CutOff { last_minute, .. } => ("the hazard cuts off every route", last_minute),
         };
@@ -111,6 +118,7 @@ impl Survey {
         person.route = Some(Route {
             kind: RouteKind::LastStand,
             stops: self.stops(cells.into_iter().map(Point::from)),
+            leave_by: None,
             tightest: None,
         });
         let hideout = place(hideout);
@@ -135,6 +143,7 @@ impl Survey {
         person.route = Some(Route {
             kind: RouteKind::Quickest,
             stops,
+            leave_by: None,
             tightest: route.tightest.map(|tightest| tightest.cell.into()),
         });
         let wait = match self.study.longest_wait(route.cells[0]) {
@@ -189,6 +198,7 @@ impl Survey {
             label: "Exit".to_owned(),
             name: place(cell),
             at: cell.into(),
+            is_refuge: false,
             heads: None,
         });
         let exits: Vec<_> = exits.take(MAX_EXIT_MARKERS + 1).collect();

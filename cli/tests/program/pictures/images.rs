@@ -6,6 +6,7 @@ use crate::run;
 
 const ROUTE: [u8; 3] = [0x0b, 0x5f, 0xe0];
 const TAKEN: [u8; 3] = [0xf5, 0xb2, 0x63];
+const EXIT: [u8; 3] = [0x00, 0x9e, 0x73];
 const REACH: [u8; 3] = [0x9f, 0xd3, 0xf5];
 
 fn written(name: &str, map: &str) -> Vec<u8> {
@@ -58,6 +59,14 @@ fn a_gif_has_a_frame_a_minute_in_which_the_hazard_grows() {
     let taken = counts(&written("a.gif", "F.J...E"), TAKEN);
     assert_eq!(taken.len(), 5);
     assert!(taken.is_sorted_by(|a, b| a + 1000 < *b), "{taken:?}");
+}
+
+#[test]
+fn an_exit_is_not_green_once_it_is_lost() {
+    assert_eq!(count(&written("a.png", "J..E.F"), EXIT), 0);
+    // The legend's key stays.
+    let green = counts(&written("a.gif", "J..E.F"), EXIT);
+    assert!(green[1] > 5 * green[2], "{green:?}");
 }
 
 #[test]

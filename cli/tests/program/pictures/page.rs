@@ -13,6 +13,7 @@ const ROUTE: u32 = 0x0b5fe0;
 const TOO_LATE: u32 = 0xb3122e;
 const HAZARD: u32 = 0xf5b263;
 const TAKEN_ROAD: u32 = 0xdd7412;
+const EXIT: u32 = 0x009e73;
 const UNKNOWN: u32 = 0x7d7f84;
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!-- & /* script */";
 
@@ -29,7 +30,7 @@ fn grid(folder: &Path, name: &str, rows: usize, cols: usize, value: impl Fn(usiz
 }
 
 fn plan(folder: &Path, flags: &str) -> PathBuf {
-    let flags = format!("plan --walkable road.asc --time-unit s --out results {flags}");
+    let flags = format!("plan --walkable road.asc --out results {flags}");
     let ran = headstart()
         .current_dir(folder)
         .args(flags.split_whitespace())
@@ -56,7 +57,7 @@ fn street() -> (TempDir, PathBuf) {
         "name,x,y,people\nNear,352,47,2\n{MARKUP},15,45,3\nAway,200,900,1\nMiddle,205,45,4\n"
     );
     fs::write(path.join("people.csv"), people).unwrap();
-    let flags = "--arrival fast.asc slow.asc --exits 405,45 --people people.csv --speed 1 --delay 2min --speeds 0.5,1,2";
+    let flags = "--time-unit s --arrival fast.asc slow.asc --exits 405,45 --people people.csv --speed 1 --delay 2min --speeds 0.5,1,2";
     let report = plan(path, flags);
     (folder, report)
 }
@@ -163,6 +164,51 @@ fn the_slider_and_the_layers_change_the_map() {
 }
 
 #[test]
+fn routes_and_exits_stop_looking_safe_as_the_slider_passes_them() {
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
+    let (folder, report) = street();
+    browser.open(&report);
+    browser.click("#people-rows tr:nth-child(2)");
+    let solid = browser.pixels(ROUTE);
+    assert!(browser.pixels(EXIT) > 30);
+    browser.click("#time");
+    assert_eq!(browser.pixels(ROUTE), solid, "250 s is in time for 300 s");
+    browser.press(&["End"]);
+    assert!(browser.pixels(ROUTE) < solid * 4 / 5);
+    assert_eq!(browser.pixels(EXIT), 0);
+    let legend = browser.text("#legend");
+    assert!(legend.contains("too late to take") && legend.contains("taken by the hazard"));
+
+    let tower = "--time-unit s --arrival fast.asc --refuges 405,45";
+    let copy = folder.path().join("tower.html");
+    fs::copy(plan(folder.path(), tower), &copy).unwrap();
+    browser.open(&copy);
+    browser.click("#time");
+    browser.press(&["End"]);
+    assert!(browser.pixels(EXIT) > 30, "a refuge stays safe");
+}
+
+#[test]
+fn the_headline_comes_with_what_it_assumes() {
+    let folder = tempfile::tempdir().unwrap();
+    grid(folder.path(), "road.asc", 1, 6, |_, _| 1);
+    grid(folder.path(), "fire.asc", 1, 3, |_, _| 100);
+    let says = |flags: &str, words: &str| {
+        let report = plan(folder.path(), &format!("--exits 5,5 {flags}"));
+        fs::read_to_string(report).unwrap().contains(words)
+    };
+    let doubt = "outside the hazard's model to be safe";
+    assert!(says("", "No hazard was given."));
+    assert!(says(
+        "--time-unit s --arrival fire.asc --unknown walk --from 45,5",
+        doubt
+    ));
+    assert!(!says("--time-unit s --arrival fire.asc --from 45,5", doubt));
+}
+
+#[test]
 fn it_works_by_keyboard_on_a_phone_and_in_print() {
     let Some(mut browser) = Browser::start() else {
         return;
@@ -222,7 +268,10 @@ fn shrinking_hides_neither_one_dangerous_cell_nor_unknown_ground() {
     grid(folder.path(), "fire.asc", 5, 9000, |row, col| {
         if (row, col) == (3, 4321) { 100 } else { -1 }
     });
-    browser.open(&plan(folder.path(), "--arrival fire.asc --exits edge"));
+    browser.open(&plan(
+        folder.path(),
+        "--time-unit s --arrival fire.asc --exits edge",
+    ));
     browser.resize(400, 800);
     assert!(browser.text("#map-note").contains("2 × 2 cells"));
     assert!(browser.pixels(UNKNOWN) > 0);

@@ -126,6 +126,16 @@ fn being_killed_restores_the_terminal() {
 }
 
 #[test]
+fn an_exit_does_not_hide_the_hazard_that_shares_its_character() {
+    let floor = ".".repeat(39);
+    let show = format!(r#"printf 'E{floor}\nF{floor}' | COLORTERM=truecolor "$H" show"#);
+    let Some(mut terminal) = Terminal::run(&show) else {
+        return;
+    };
+    assert!(terminal.until("mE").ends_with("48;2;194;80;10"));
+}
+
+#[test]
 fn a_terminal_gets_colour_unless_it_is_refused() {
     let show = r#""$H" show examples/fire.txt"#;
     let Some(mut terminal) = Terminal::run(&format!("{show}; echo next; NO_COLOR=1 {show}")) else {

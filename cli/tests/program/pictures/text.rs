@@ -60,6 +60,22 @@ fn with_no_escape_it_shows_the_reach_and_the_cut() {
 }
 
 #[test]
+fn an_exit_that_the_hazard_takes_first_is_shown_as_cut_off() {
+    let picture = shown(&[], "J..E.F");
+    let [_, map, legend] = parts(&picture);
+    assert_eq!(map, " J5 o4 o3 e2  1  F");
+    assert!(legend.contains("e exit, cut off") && !legend.contains("E exit"));
+
+    let shrunk = shown(&[], &format!("J{}EF", ".".repeat(996)));
+    assert!(parts(&shrunk)[1].ends_with('e'), "{shrunk}");
+}
+
+#[test]
+fn a_missing_exit_is_not_blamed_on_walls() {
+    assert!(shown(&["--goal", "exits"], "J.F").starts_with("No escape: the map has no exit."));
+}
+
+#[test]
 fn walls_are_not_blamed_on_the_hazard() {
     let picture = shown(&[], "#####\n#J.F#\n#####\n");
     assert!(picture.starts_with("No escape: walls leave no way out. Caught by minute 2,"));

@@ -11,6 +11,7 @@ use headstart_core::{Cell, Grid};
 use crate::geo::frame::Point;
 use crate::plan::Study;
 use crate::plan::study::{self, CellStatus};
+use crate::plan::values::Unknown;
 use crate::plan::words::{duration, heads, number};
 use crate::view::page;
 use crate::view::scene::{self, Exit, Scene, Setting, Spot};
@@ -79,26 +80,53 @@ fn exit(study: &Study, exit: &study::Exit) -> Exit {
             .clone()
             .unwrap_or_else(|| format!("at {}", exit.place)),
         at: on_grid(study, exit.place),
+        is_refuge: exit.refuge,
         heads: Some(exit.people),
     }
 }
 
 fn verdict(study: &Study) -> Vec<String> {
-    let (counts, delay) = (&study.counts.people, study.options.people.delay);
+    let delay = study.options.people.delay;
     let mut when = match delay {
         0.0 => "at once".to_owned(),
         _ => format!("after {}", duration(delay)),
     };
-    if study.people.is_empty() {
-        return vec![ground_verdict(study, &when)];
-    }
     if study.people.iter().any(|person| person.delay != delay) {
         when += " or after their own delay";
     }
+    let headline = if study.people.is_empty() {
+        ground_verdict(study, &when)
+    } else {
+        people_verdict(study, &when)
+    };
+    std::iter::once(headline)
+        .chain(assumption(study).map(str::to_owned))
+        .chain(notes(study))
+        .collect()
+}
+
+/// What the headline must not be read without.
+fn assumption(study: &Study) -> Option<&'static str> {
+    let hazard = &study.options.hazard;
+    if !hazard.is_given() {
+        return Some("No hazard was given.");
+    }
+    (hazard.unknown == Unknown::Walk && study.counts.cells.unknown > 0).then_some(
+        "That takes the ground outside the hazard's model to be safe, which it may not be.",
+    )
+}
+
+fn people_verdict(study: &Study, when: &str) -> String {
+    let counts = &study.counts.people;
     let who = match heads(counts.total) {
         all if counts.escapes == counts.total && counts.total > 2.0 => format!("All {all}"),
         all => format!("{} of {all}", number(counts.escapes, 2)),
     };
+    format!("{who} can escape, setting out {when}.")
+}
+
+fn notes(study: &Study) -> impl Iterator<Item = String> {
+    let counts = &study.counts.people;
     let notes = [
         (
             counts.cut_off,
@@ -110,13 +138,7 @@ fn verdict(study: &Study) -> Vec<String> {
         ),
     ];
     let notes = notes.into_iter().filter(|&(count, _)| count > 0.0);
-    let notes = notes.map(|(count, note)| note.replace("{}", &heads(count)));
-    let no_hazard = (!study.options.hazard.is_given()).then(|| "No hazard was given.".to_owned());
-    let headline = format!("{who} can escape, setting out {when}.");
-    std::iter::once(headline)
-        .chain(no_hazard)
-        .chain(notes)
-        .collect()
+    notes.map(|(count, note)| note.replace("{}", &heads(count)))
 }
 
 fn ground_verdict(study: &Study, when: &str) -> String {

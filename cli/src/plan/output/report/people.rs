@@ -143,6 +143,7 @@ fn drawn(study: &Study, route: &study::Route, status: Status) -> Route {
             RouteKind::Latest
         },
         stops: route.points.iter().map(stop).collect(),
+        leave_by: Some(route.leave_by),
         tightest: route.tightest.map(|(place, _)| on_grid(study, place)),
     }
 }

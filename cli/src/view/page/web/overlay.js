@@ -79,6 +79,19 @@ const MARKERS = {
     pen.rect(x - radius, y - radius, 2 * radius, 2 * radius);
     outlined(pen, palette.exit, palette.paper, 3);
   },
+  lostExit(pen, x, y, radius) {
+    pen.beginPath();
+    pen.rect(x - radius, y - radius, 2 * radius, 2 * radius);
+    outlined(pen, palette.noRoute, palette.paper, 3);
+    const arm = radius * 0.55;
+    pen.beginPath();
+    for (const side of [-arm, arm]) {
+      pen.moveTo(x - arm, y - side);
+      pen.lineTo(x + arm, y + side);
+    }
+    pen.lineWidth = radius * 0.3;
+    pen.stroke();
+  },
   tightest(pen, x, y, radius) {
     const size = radius * 1.5;
     pen.beginPath();
@@ -131,7 +144,8 @@ function placeOn({ xs, ys, times }, time) {
   return { x: between(xs), y: between(ys) };
 }
 
-function drawRoute(pen, view, { kind, xs, ys }, width) {
+function drawRoute(pen, view, route, width) {
+  const { xs, ys } = route;
   pen.beginPath();
   let length = 0;
   xs.forEach((x, at) => {
@@ -139,12 +153,13 @@ function drawRoute(pen, view, { kind, xs, ys }, width) {
     length += at && Math.hypot(x - xs[at - 1], ys[at] - ys[at - 1]);
   });
   // A route that winds through most of a maze would hide it at its usual width.
-  if (length * width * 4 > result.rows * result.cols * view.scale && view.scale < 8) {
-    Object.assign(pen, { strokeStyle: palette.route, lineWidth: view.scale * 0.3 });
-    pen.stroke();
-  } else {
-    cased(pen, palette.route, width, kind === "quickest" ? [] : [width * 1.2, width * 2]);
-  }
+  const isThin = length * width * 4 > result.rows * result.cols * view.scale && view.scale < 8;
+  const dashes = holds(route, state.time) ? [] : [width * 1.2, width * 2];
+  if (!isThin) return cased(pen, palette.route, width, dashes);
+  Object.assign(pen, { strokeStyle: palette.route, lineWidth: view.scale * 0.3 });
+  pen.setLineDash(dashes);
+  pen.stroke();
+  pen.setLineDash([]);
 }
 
 /** A person's marker and place at the chosen time. On a step map they walk; on terrain they wait. */
@@ -173,7 +188,9 @@ function drawPeople(pen, view) {
 function drawExits(pen, view) {
   const taken = [];
   const radius = isSteps ? Math.min(Math.max(5, view.scale / 4.5), 14) : 4.5;
-  for (const { x, y } of result.exits) MARKERS.exit(pen, view.x(x), view.y(y), radius);
+  for (const exit of result.exits) {
+    MARKERS[isLost(exit, state.time) ? "lostExit" : "exit"](pen, view.x(exit.x), view.y(exit.y), radius);
+  }
   for (const exit of isSteps ? [] : result.exits.slice(0, MAX_EXIT_LABELS)) {
     const [x, y] = [view.x(exit.x), view.y(exit.y)];
     const isCrowded = taken.some((other) => Math.abs(other.x - x) < 64 && Math.abs(other.y - y) < 14);

@@ -5,7 +5,9 @@ const ROWS_AT_ONCE = 100;
 const PRINTED_ROWS = 20;
 
 const ROUTE_NOTES = {
-  quickest: `The line is their quickest safe route, leaving ${isSteps ? "at once" : "at their delay"}.`,
+  quickest: isSteps
+    ? "The line is their quickest safe route, leaving at once."
+    : "The line is their quickest safe route, leaving at their delay. It turns dashed once it is too late to take.",
   latest: "The dashed line is the route that allows the latest start. It is not safe at their delay.",
   last_stand: "The dashed line leads to where they last longest.",
 };
@@ -44,7 +46,7 @@ function showRows() {
     element("span", { className }, count < allRows ? `Showing ${number(count)} of ${number(allRows)} rows. ` : "");
   const notes = [some("on-screen", shown.length), some("in-print", Math.min(PRINTED_ROWS, shown.length))];
   if (people.length < allRows) notes.push(`This page and its map hold only the ${number(people.length)} most urgent. `);
-  byId("people-note").replaceChildren(...notes, isSteps ? "" : "Every row is in people.csv.");
+  byId("people-note").replaceChildren(...notes, isSteps ? "" : "Outcomes do not follow the slider. Every row is in people.csv.");
   markChosenRow();
 }
 

@@ -67,6 +67,9 @@ const allRows = sum(result.tally.map(({ rows }) => rows));
 const allHeads = sum(result.tally.map(({ heads }) => heads));
 
 const canLeave = (person, time) => person.deadline - time >= TIE;
+/** Whether a route is safe for someone who sets out at a time. One that never closes has no `leaveBy`. */
+const holds = ({ kind, leaveBy }, time) => kind === "quickest" && (leaveBy ?? Infinity) - time >= TIE;
+const isLost = (exit, time) => !exit.isRefuge && sheet.arrival[blockAt(exit)] < time + TIE;
 const latest = (times) => times.reduce((last, time) => (time > last && time < Infinity ? time : last), 0);
 
 /** The last time at which anything changes. */

@@ -166,10 +166,7 @@ impl<'a> Drawing<'a> {
         for (mark, point) in self.stage.marks(moment) {
             if let Some(block) = sheet.block(point) {
                 let glyph = &mut glyphs[block];
-                // An exit that the hazard has taken must not stay green.
-                if mark != Mark::Exit || !glyph.look.is_taken() {
-                    glyph.ground = mark.colour();
-                }
+                glyph.ground = mark.colour();
                 let shares_tightest = glyph.mark == Some(Mark::Tightest) && mark != Mark::Tightest;
                 glyph.symbol = Some(letter(mark));
                 glyph.mark = Some(if shares_tightest {
@@ -239,7 +236,12 @@ fn halves(upper: Glyph, lower: Option<&Glyph>) -> Span {
         .max_by_key(rank)
         .filter(|glyph| rank(glyph) > (None, false))
     {
-        Some(marked) => lettered(marked.symbol.unwrap_or(' ').into(), marked.ground),
+        Some(marked) => {
+            // A letter covers both halves, so an exit's green must not hide the hazard beside it.
+            let hidden = |other: &&Glyph| marked.mark == Some(Mark::Exit) && other.look.is_deadly();
+            let shown = pair.iter().find(hidden).unwrap_or(marked);
+            lettered(marked.symbol.unwrap_or(' ').into(), shown.ground)
+        }
         None => Span {
             text: "▀".to_owned(),
             ink: upper.ground,
@@ -253,6 +255,7 @@ fn letter(mark: Mark) -> char {
         Mark::Route => '*',
         Mark::Tightest => '!',
         Mark::Exit => 'E',
+        Mark::LostExit => 'e',
         Mark::Person => 'J',
         Mark::Caught => 'X',
     }
