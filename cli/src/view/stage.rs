@@ -1,7 +1,7 @@
 //! A scene at the size of one picture: what to draw, where and when. The terminal and the images
 //! share this, so that they tell the same story with the same legend.
 
-use headstart_core::{Cell, Grid};
+use headstart_core::Grid;
 
 use super::look::{Look, Mark, Moment, SHADES};
 use super::scene::{Point, Route, RouteKind, Scene, Setting, Spot, Stop};
@@ -99,7 +99,7 @@ impl<'a> Stage<'a> {
             let route = person.route.as_ref();
             let tightest = route.and_then(|route| route.tightest);
             match (moment, route) {
-                (Moment::At { now, .. }, Some(route)) => marks.push(self.walker(route, now)),
+                (Moment::At { now, .. }, Some(route)) => marks.extend(self.walker(route, now)),
                 // Standing still would misreport those whose routes were not worked out.
                 (Moment::At { before, .. }, None) if before >= 0.0 => {}
                 _ => {
@@ -121,21 +121,17 @@ impl<'a> Stage<'a> {
         }
     }
 
-    fn walker(&self, route: &Route, now: f64) -> (Mark, Point) {
-        let at = route
-            .until(now)
-            .last()
-            .map_or_else(Point::default, |stop| stop.at);
-        let is_taken = |cell: Cell| f64::from((self.scene.spot)(cell).arrival) <= now;
-        let is_caught = route.kind == RouteKind::LastStand && is_taken(at.cell());
-        (
-            if is_caught {
-                Mark::Caught
-            } else {
-                Mark::Person
-            },
-            at,
-        )
+    /// Someone who is out is not left standing on an exit that the hazard has since taken.
+    fn walker(&self, route: &Route, now: f64) -> Option<(Mark, Point)> {
+        let &Stop { at, time } = route.until(now).last()?;
+        let is_on_map = (0.0..self.scene.cols as f64).contains(&at.x)
+            && (0.0..self.scene.rows as f64).contains(&at.y);
+        let is_taken = is_on_map && f64::from((self.scene.spot)(at.cell()).arrival) <= now;
+        match route.kind {
+            RouteKind::LastStand if is_taken => Some((Mark::Caught, at)),
+            _ if is_taken && now > time + self.tick => None,
+            _ => Some((Mark::Person, at)),
+        }
     }
 
     /// The looks and the marks that a still picture, or an animation, needs to explain.

@@ -13,6 +13,7 @@ use signal_hook::consts::TERM_SIGNALS;
 
 use super::drawing::Drawing;
 use super::screen::Screen;
+use crate::judge::remark;
 use crate::view::Scene;
 
 /// A long story is told in this many frames, and a short one move by move.
@@ -32,7 +33,7 @@ pub fn play(scene: &Scene) -> Result<()> {
         }
         played.context("cannot play in this terminal")?;
     } else {
-        eprintln!("warning: --play needs a terminal, so this is the still picture");
+        remark("warning: --play needs a terminal, so this is the still picture");
     }
     super::print(scene)
 }

@@ -136,6 +136,26 @@ fn an_exit_does_not_hide_the_hazard_that_shares_its_character() {
 }
 
 #[test]
+fn whoever_is_out_is_not_left_standing_in_the_hazard() {
+    let play = r#"printf 'F.JE#J....E' | NO_COLOR=1 "$H" show --play"#;
+    let Some(mut terminal) = Terminal::run(play) else {
+        return;
+    };
+    terminal.until(" f F > J##");
+    terminal.until(" f f f e##");
+    terminal.press("q");
+}
+
+#[test]
+fn a_warning_that_cannot_be_written_is_no_failure() {
+    let play = r#""$H" show examples/fire.txt --play >/dev/null 2>/dev/full; echo "status $?""#;
+    let Some(mut terminal) = Terminal::run(play) else {
+        return;
+    };
+    assert!(terminal.until("finished").contains("status 0"));
+}
+
+#[test]
 fn a_terminal_gets_colour_unless_it_is_refused() {
     let show = r#""$H" show examples/fire.txt"#;
     let Some(mut terminal) = Terminal::run(&format!("{show}; echo next; NO_COLOR=1 {show}")) else {
