@@ -31,6 +31,8 @@ def array(name: str, value: Any) -> NDArray[Any]:
     if isinstance(value, Iterator | Set):
         value = list(value)
     try:
+        if isinstance(value, list | tuple) and any(map(np.ma.isMaskedArray, value)):
+            return np.ma.array(value)
         return value if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
     except ValueError as error:
         raise ValueError(f"{name}: not a rectangular array ({error})") from None
@@ -54,15 +56,14 @@ def grid(name: str, value: object, shape: Shape | None = None) -> NDArray[Any]:
 
 
 def raster(
-    name: str, value: object, shape: Shape | None = None, nodata: float | None = None
+    name: str, value: object, shape: Shape | None = None, nodata: Iterable[float] = ()
 ) -> Raster:
     """Floats in reading order, with NaN for no data. It may be the caller's own array."""
     values = grid(name, value, shape)
     plain, missing = np.asarray(np.ma.getdata(values)), np.ma.getmask(values)
-    for marker in (declared_nodata(value), nodata):
-        if marker is not None:
-            with np.errstate(over="ignore"):
-                missing = missing | (plain == float(marker))
+    for marker in (*declared_nodata(name, value), *nodata):
+        with np.errstate(over="ignore"):
+            missing = missing | (plain == marker)
     dtype = np.float32 if np.can_cast(plain.dtype, np.float32) else np.float64
     if not missing.any():
         return np.require(plain, dtype, ["C", "A"])

@@ -38,7 +38,7 @@ def ensemble(
     delay: float = 0.0,
     time_unit: Literal["s", "min", "h"] | None = None,
     nodata: float | None = None,
-    cell_size: CellSize = 1.0,
+    cell_size: CellSize | None = None,
     moves: int = 16,
     elevation: ArrayLike | None = None,
     refuges: Cells | None = None,
@@ -64,6 +64,8 @@ def ensemble(
         That of the runs. Files must be given one; arrays are otherwise in seconds.
     nodata
         A value that means "not reached", where the runs do not declare it.
+    cell_size
+        As for `travel_time`. Files must be given one; arrays otherwise have cells of 1 m.
     threads
         How many runs to work on at once without a client; by default, one for each core.
     client
@@ -78,7 +80,7 @@ def ensemble(
     >>> result.escape_share, result.deadline
     (array([[1. , 1. , 0.5]]), array([[ 1.5,  0.5, -0.5]]))
     """
-    if time_unit not in (None, *SECONDS):
+    if not (time_unit is None or (isinstance(time_unit, str) and time_unit in SECONDS)):
         raise ValueError(f"time_unit: expected 's', 'min' or 'h', found {time_unit!r}")
     if not (nodata is None or isinstance(nodata, int | float | np.integer | np.floating)):
         raise TypeError(f"nodata: expected a number, found {type(nodata).__name__}")
@@ -86,9 +88,16 @@ def ensemble(
         raise TypeError(f"client: expected a Dask Client, found {type(client).__name__}")
     labels = Labels.of(speed=speed, runs=runs)
     all_runs = Runs(labels.align("runs", runs), labels, client, _arrays.thread_count(threads))
-    ground = read_ground(labels, speed, cell_size, moves, elevation)
-    caution = Caution.checked(horizon, margin)
-    job = Job(ground.shape, time_unit, nodata, caution, _arrays.number("delay", delay))
+    ground = read_ground(labels, speed, 1.0 if cell_size is None else cell_size, moves, elevation)
+    job = Job(
+        shape=ground.shape,
+        axes=labels.axes(),
+        has_cell_size=cell_size is not None,
+        time_unit=time_unit,
+        nodata=None if nodata is None else float(nodata),
+        caution=Caution.checked(horizon, margin),
+        delay=_arrays.number("delay", delay),
+    )
     earliest = None
     if isinstance(exits, str) and exits == "unreached":
         if isinstance(runs, Iterator):

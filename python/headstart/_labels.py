@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+NODATA_KEYS = ("_FillValue", "missing_value", "nodata", "nodatavals")
+UNPACKED = {"scale_factor": 1, "add_offset": 0}
+
 
 def is_labelled(value: object) -> bool:
     xarray = sys.modules.get("xarray")
@@ -21,11 +24,26 @@ def unlabelled(value: Any) -> Any:
     return value.data if is_labelled(value) else value
 
 
-def declared_nodata(value: Any) -> float | None:
-    """What stands for no data in an array that was opened without decoding."""
+def declared_nodata(name: str, value: Any) -> list[float]:
+    """What stands for no data in an array that was opened without decoding.
+
+    A packed array is refused: its attributes outlive arithmetic, so it may be unpacked already.
+    """
     attrs = value.attrs if is_labelled(value) else {}
-    declared = (attrs.get(key) for key in ("_FillValue", "missing_value", "nodata"))
-    return next((float(marker) for marker in declared if marker is not None), None)
+
+    def declared(key: str) -> list[float]:
+        try:
+            return [float(number) for number in np.asarray(attrs.get(key, []), float).flat]
+        except (TypeError, ValueError):
+            raise ValueError(f"{name}: its {key} is {attrs[key]!r}, not a number") from None
+
+    for key, neutral in UNPACKED.items():
+        if any(number != neutral for number in declared(key)):
+            raise ValueError(
+                f"{name}: its {key} of {attrs[key]} may not have been applied; open it with "
+                "mask_and_scale=True, or if it has been, remove that attribute"
+            )
+    return [marker for key in NODATA_KEYS for marker in declared(key)]
 
 
 @dataclass
@@ -56,7 +74,7 @@ class Labels:
             value = value.transpose(..., *self.dims)
         for ours, theirs in zip(self.dims, value.dims[-2:], strict=True):
             if ours in self.coords and theirs in value.coords:
-                if _same_places(self.coords[ours].values, value[theirs].values):
+                if same_places(self.coords[ours].values, value[theirs].values):
                     continue
                 raise ValueError(
                     f"{name}: its {theirs!r} coordinates are not those of {self.name}; "
@@ -64,10 +82,16 @@ class Labels:
                 )
         return value
 
+    def axes(self) -> dict[int, NDArray[Any]]:
+        """The numeric coordinates of the rows, as axis 0, and of the columns, as axis 1."""
+        places = {
+            n: self.coords[dim].values for n, dim in enumerate(self.dims) if dim in self.coords
+        }
+        return {axis: at for axis, at in places.items() if _is_axis(at)}
+
     def spacings(self) -> list[float]:
         """The steps between numeric coordinates."""
-        places = (self.coords[dim].values for dim in self.dims if dim in self.coords)
-        return [abs(float(at[1]) - float(at[0])) for at in places if _is_axis(at)]
+        return [abs(float(at[1]) - float(at[0])) for at in self.axes().values()]
 
     def restore(self, values: NDArray[Any], name: str) -> Any:
         if not self.dims:
@@ -79,7 +103,7 @@ def _is_axis(places: NDArray[Any]) -> bool:
     return len(places) > 1 and places.dtype.kind in "iuf"
 
 
-def _same_places(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
+def same_places(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
     """Coordinates that were worked out in different ways may differ by a sliver of a cell."""
     if ours.shape != theirs.shape or not (_is_axis(ours) and _is_axis(theirs)):
         return np.array_equal(ours, theirs)

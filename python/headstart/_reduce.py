@@ -37,7 +37,7 @@ class Runs:
         if not isinstance(self.source, Iterable):
             raise TypeError(f"runs: expected arrays or paths, found {type(self.source).__name__}")
         for position, run in enumerate(self.source):
-            if isinstance(self.source, Iterator) and isinstance(run, np.ndarray):
+            if isinstance(self.source, Iterator) and isinstance(unlabelled(run), np.ndarray):
                 run = run.copy()  # a generator may fill the same array again
             yield self.labels.align(f"runs[{position}]", run)
 
@@ -93,22 +93,23 @@ class Runs:
             future.release()
         return result
 
-    def _as_tasks(self) -> Iterator[tuple[Any, float | None]]:
+    def _as_tasks(self) -> Iterator[tuple[Any, list[float]]]:
         """Each run as an argument for a task, with the nodata that its labels declared."""
         from dask import delayed
 
         if _is_lazy(self.source) and self.source.ndim == 3:
             blocks = unlabelled(self.source).rechunk((1, -1, -1)).to_delayed().flat
-            yield from ((block, declared_nodata(self.source)) for block in blocks)
+            nodata = declared_nodata("runs", self.source)
+            yield from ((block, nodata) for block in blocks)
             return
-        for run in self:
+        for position, run in enumerate(self):
             if _is_lazy(run):
-                yield unlabelled(run), declared_nodata(run)
+                yield unlabelled(run), declared_nodata(f"runs[{position}]", run)
             elif isinstance(run, str | os.PathLike):
                 # The workers may have started in another folder.
-                yield os.path.abspath(run) if os.path.exists(run) else os.fspath(run), None
+                yield os.path.abspath(run) if os.path.exists(run) else os.fspath(run), []
             else:
-                yield delayed(_Sealed(run), traverse=False), None
+                yield delayed(_Sealed(run), traverse=False), []
 
 
 class _Sealed:
@@ -122,11 +123,9 @@ def _is_lazy(value: Any) -> bool:
     return hasattr(value, "__dask_graph__") and value.__dask_graph__() is not None
 
 
-def _tally(job: _Sealed, position: int, run: Any, nodata: float | None) -> Tally:
+def _tally(job: _Sealed, position: int, run: Any, nodata: list[float]) -> Tally:
     run = run.value if isinstance(run, _Sealed) else run
-    return tally_run(
-        job.value, position, run if nodata is None else np.ma.masked_equal(run, nodata)
-    )
+    return tally_run(job.value, position, run, nodata)
 
 
 def _finish(job: _Sealed, finish: Callable[[Job, Tally], T], tally: Tally) -> T:

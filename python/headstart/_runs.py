@@ -1,6 +1,7 @@
 """One run of a hazard model, read where it is needed and reduced to a tally."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import Raster, Shape
+from ._labels import same_places
 from ._scenario import Caution, Scenario, read_arrival
 
 SECONDS = {"s": 1.0, "min": 60.0, "h": 3600.0}
@@ -26,10 +28,23 @@ class Place:
         sliver = abs(self.transform[0]) / 1e6
         same_grid = np.allclose(self.transform, other.transform, rtol=0, atol=sliver)
         if not same_grid or (self.crs and other.crs and self.crs != other.crs):
-            raise ValueError(
-                f"runs: {other.path} does not lie on the grid of {self.path}; "
-                "warp them to one grid first, or use `headstart plan`, which aligns them"
-            )
+            raise other.misplaced(self.path)
+
+    def check_axes(self, axes: dict[int, NDArray[Any]]) -> None:
+        """Compares its cells' centres with the ground's coordinates."""
+        width, _, left, _, height, top = self.transform[:6]
+        if (width, left, height, top) == (1, 0, 1, 0):
+            return  # the file does not say where it lies
+        for axis, places in axes.items():
+            edge, step = (left, width) if axis else (top, height)
+            if not same_places(places, edge + step * (np.arange(len(places)) + 0.5)):
+                raise self.misplaced("the ground's coordinates")
+
+    def misplaced(self, grid: str) -> ValueError:
+        return ValueError(
+            f"runs: {self.path} does not lie on the grid of {grid}; "
+            "warp them to one grid first, or use `headstart plan`, which aligns them"
+        )
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,8 @@ class Job:
     """What is the same for every run. With no scenario, only the earliest arrival is wanted."""
 
     shape: Shape
+    axes: dict[int, NDArray[Any]]
+    has_cell_size: bool
     time_unit: str | None
     nodata: float | None
     caution: Caution
@@ -58,14 +75,19 @@ class Job:
         return _native.deadline(replace(self.scenario, arrival=arrival))
 
 
-def tally_run(job: Job, position: int, run: object) -> Tally:
+def tally_run(job: Job, position: int, run: object, declared: Iterable[float] = ()) -> Tally:
     name, place = f"runs[{position}]", None
     if isinstance(run, str | os.PathLike):
         name = f"{name} ({os.fspath(run)})"
         if job.time_unit is None:
             raise ValueError(f"time_unit: say whether {name} is in 's', 'min' or 'h'")
+        if not job.has_cell_size:
+            raise ValueError(f"cell_size: say how many metres wide the cells of {name} are")
         run, place = _read_file(name, os.fspath(run), job.nodata)
-    arrival = read_arrival(name, run, job.shape, None if place else job.nodata)
+        place.check_axes(job.axes)
+    elif job.nodata is not None:
+        declared = (*declared, job.nodata)
+    arrival = read_arrival(name, run, job.shape, declared)
     if job.time_unit not in (None, "s"):
         arrival = np.multiply(arrival, SECONDS[job.time_unit], dtype=np.float64)
     escapes = None

@@ -1,5 +1,6 @@
 """The ground, the hazard and the exits, as the native half takes them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -91,7 +92,7 @@ def read_ground(
     return Ground(speeds, heights, (sizes[0], sizes[-1]), count, name)
 
 
-def read_arrival(name: str, arrival: object, shape: Shape, nodata: float | None = None) -> Raster:
+def read_arrival(name: str, arrival: object, shape: Shape, nodata: Iterable[float] = ()) -> Raster:
     times = _arrays.raster(name, arrival, shape, nodata)
     if np.fmin.reduce(times, axis=None) < 0:
         row, col = np.unravel_index(np.argmax(times < 0), shape)
@@ -111,6 +112,10 @@ def read_exits(
     else:
         ends = _arrays.mask("exits", labels.align("exits", exits), ground.shape, ground.speed)
     if refuges is None:
+        if isinstance(exits, str) and not (ground.speed > 0)[ends.view(bool)].any():
+            raise ValueError(
+                f"exits: no walkable cell is {'on the edge' if exits == 'edge' else exits}"
+            )
         return ends, None
     safe = _arrays.mask("refuges", labels.align("refuges", refuges), ground.shape, ground.speed)
     return ends | safe, safe

@@ -103,7 +103,35 @@ def test_labels_that_disagree_are_caught():
         headstart.deadline(SPEED, labelled(ARRIVAL), EXITS)
 
 
+def test_named_exits_say_why_there_are_none():
+    with pytest.raises(ValueError, match=r"^exits: no walkable cell is unreached"):
+        headstart.deadline([[1, 0]], [[9, np.inf]], "unreached")
+    with pytest.raises(ValueError, match=r"^exits: no walkable cell is on the edge"):
+        headstart.deadline(np.pad([[1]], 1), None, "edge")
+
+
+ROAD = np.array([[1, 254, 1, 255, 1]])
+
+
+@pytest.mark.parametrize(
+    "speed",
+    [
+        xr.DataArray(ROAD, attrs={"_FillValue": 254, "missing_value": 255}),
+        xr.DataArray(ROAD, attrs={"missing_value": [254, 255], "scale_factor": 1.0}),
+        xr.DataArray(ROAD, attrs={"nodata": 254, "nodatavals": (255, None)}),
+        list(np.ma.masked_greater(ROAD, 1)),
+        [np.ma.masked_greater(ROAD, 1)],
+    ],
+)
+def test_no_way_of_marking_nodata_becomes_a_road(speed):
+    found = headstart.deadline(speed, None, (0, 2))
+    assert_array_equal(found, [[-np.inf, np.nan, np.inf, np.nan, -np.inf]])
+
+
 MISTAKES = [
+    ("arrival", xr.DataArray(ARRIVAL * 10, attrs={"scale_factor": 0.1}), ValueError),
+    ("arrival", xr.DataArray(ARRIVAL + 50, attrs={"add_offset": -50}), ValueError),
+    ("speed", xr.DataArray(SPEED, attrs={"nodata": "none"}), ValueError),
     ("speed", None, TypeError),
     ("speed", "speed.tif", TypeError),
     ("speed", SPEED.astype(complex), TypeError),

@@ -14,7 +14,7 @@ import plain
 SPEED, _, EXITS = plain.scenario(0)
 RUNS = np.array([plain.scenario(seed)[1] * 3 for seed in range(7)])
 DECLARED = np.where(np.isinf(RUNS), -9999, RUNS)
-OPTIONS = {"delay": 4, "moves": 8}
+OPTIONS = {"cell_size": 1, "delay": 4, "moves": 8}
 
 
 def check(result):
@@ -41,6 +41,7 @@ FORMS = {
     "masked stack": lambda: np.ma.masked_equal(DECLARED, -9999),
     "list": lambda: list(RUNS),
     "generator": refilled,
+    "generator of xarrays": lambda: map(xr.DataArray, refilled()),
     "dask": lambda: da.from_array(RUNS, chunks=(3, 4, 5)),
     "masked dask": lambda: da.ma.masked_equal(da.from_array(DECLARED), -9999),
     "list of dask": lambda: list(da.from_array(RUNS)),
@@ -96,6 +97,8 @@ def test_mistakes_name_the_run(write_raster, client, tmp_path):
         (RUNS[0], ValueError, r"runs: expected \(run, row, col\)"),
         ([RUNS[0], RUNS[1].T], ValueError, r"runs\[1\]: expected the ground's shape"),
         (DECLARED[:1], ValueError, r"runs\[0\]: .* cannot be negative"),
+        (labelled(RUNS).assign_attrs(scale_factor=0.1), ValueError, r"runs\[0\]: its scale"),
+        (labelled(RUNS).chunk().assign_attrs(scale_factor=0.1), ValueError, "runs: its scale"),
         ([good, tmp_path / "lost.tif"], OSError, r"runs\[1\] .*lost.tif"),
         ([cut], OSError, r"runs\[0\] .*cut.tif"),
         (
@@ -108,9 +111,23 @@ def test_mistakes_name_the_run(write_raster, client, tmp_path):
     for where in (None, client):
         for runs, error, message in mistakes:
             with pytest.raises(error, match=f"^{message}"):
-                headstart.ensemble(SPEED, runs, EXITS, time_unit="s", client=where)
+                headstart.ensemble(SPEED, runs, EXITS, time_unit="s", cell_size=10, client=where)
     with pytest.raises(ValueError, match=r"^time_unit: "):
         headstart.ensemble(SPEED, [good], EXITS)
+    with pytest.raises(ValueError, match=r"^cell_size: "):
+        headstart.ensemble(SPEED, [good], EXITS, time_unit="s")
+
+
+def test_files_must_lie_on_the_grounds_coordinates(write_raster, client):
+    rows, cols = (np.arange(count) * 10 + 5 for count in SPEED.shape)
+    speed = xr.DataArray(SPEED, {"y": 4_000_000 - rows, "x": 500_000 + cols}, ("y", "x"))
+    runs = [write_raster("run.tif", RUNS[0])]
+    for where in (None, client):
+        options = {"time_unit": "s", "cell_size": 10, "client": where}
+        assert headstart.ensemble(speed, runs, EXITS, **options).runs == 1
+        for moved in (speed.sortby("y"), speed.assign_coords(x=speed.x + 10)):
+            with pytest.raises(ValueError, match=r"^runs: .*run.tif does not lie on"):
+                headstart.ensemble(moved, runs, "edge", **options)
 
 
 @pytest.mark.parametrize("on_cluster", [False, True])
@@ -123,7 +140,7 @@ def test_the_callers_memory_is_flat_in_the_number_of_runs(on_cluster, client, wr
 
     def peak(runs):
         tracemalloc.start()
-        headstart.ensemble(speed, [path] * runs, (0, 0), time_unit="s", **where)
+        headstart.ensemble(speed, [path] * runs, (0, 0), time_unit="s", cell_size=10, **where)
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most
