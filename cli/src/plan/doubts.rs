@@ -64,7 +64,7 @@ pub fn idle_closures(layers: &Layers, terrain: &Terrain, path: &Path) {
     }
 }
 
-/// Warns of `unreached` exits on ground that the hazard surrounds.
+/// Warns of `unreached` exits on ground that the hazard surrounds, or of a setback with none.
 pub fn pockets(layers: &Layers, hazard: &Hazard, exits: &Exits) {
     if !layers
         .options
@@ -73,6 +73,11 @@ pub fn pockets(layers: &Layers, hazard: &Hazard, exits: &Exits) {
         .iter()
         .any(|choice| matches!(choice, ExitChoice::Unreached))
     {
+        if layers.options.exits.setback > 0.0 {
+            layers
+                .log
+                .warn("--setback does nothing without --exits unreached".into());
+        }
         return;
     }
     if layers.options.hazard.indoors {

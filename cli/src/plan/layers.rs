@@ -19,6 +19,9 @@ use crate::geo::raster::{self, Kind, Marks, Raster};
 use crate::geo::vector::{self, CoordinateColumns, Features};
 use crate::geo::{self, named};
 
+/// A walk is traced cell by cell, so one from a mistyped coordinate could take hours.
+const MAX_SNAP_CELLS: f64 = 1e6;
+
 pub struct Layers<'a> {
     pub options: &'a Options,
     pub log: &'a Log,
@@ -202,7 +205,10 @@ impl<'a> Layers<'a> {
 
     /// How far a person or an exit may be from walkable ground, in metres.
     pub fn snap(&self) -> f64 {
-        self.options.people.snap.unwrap_or(self.default_snap())
+        let (given, size) = (self.options.people.snap, self.map.cell_size());
+        given
+            .unwrap_or(self.default_snap())
+            .min(MAX_SNAP_CELLS * size.x.min(size.y))
     }
 
     pub fn default_snap(&self) -> f64 {

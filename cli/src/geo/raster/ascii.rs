@@ -45,7 +45,8 @@ pub fn read(mut source: impl Read, nodata: &[f64]) -> Result<Raster> {
     };
     let (header, length) = Header::parse(&block[mark..])?;
     let frame = header.frame()?;
-    let nodata = Nodata::new(header.0.get("nodata_value").copied(), nodata);
+    let own = header.0.get("nodata_value").copied();
+    let nodata = Nodata::new(own, nodata);
     let cells = frame.rows * frame.cols;
     let mut line = 1 + line_breaks(&block[..mark + length]);
     block.drain(..mark + length);
@@ -77,7 +78,10 @@ pub fn read(mut source: impl Read, nodata: &[f64]) -> Result<Raster> {
         values.len()
     );
     values.shrink_to_fit();
-    Ok(Raster::new(frame, values, Kind::Values))
+    Ok(Raster {
+        nodata: own,
+        ..Raster::new(frame, values, Kind::Values)
+    })
 }
 
 /// Adds a block to the buffer, and says whether the file may hold more.

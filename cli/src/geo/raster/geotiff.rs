@@ -78,6 +78,7 @@ pub fn read(file: &TiffFile, nodata: &[f64]) -> Result<Raster> {
     }
     Ok(Raster {
         crs: crs(file)?,
+        nodata: own,
         ..Raster::new(frame, values, Kind::Values)
     })
 }

@@ -28,6 +28,8 @@ pub struct Raster {
     pub crs: Option<Crs>,
     /// NaN where the file has nodata.
     pub values: Grid<f32>,
+    /// The value that the file itself declares as nodata.
+    pub nodata: Option<f64>,
     pub kind: Kind,
     /// What the user should know of how the file was read.
     pub warning: Option<String>,
@@ -49,6 +51,7 @@ impl Raster {
             frame,
             crs: None,
             values,
+            nodata: None,
             kind,
             warning: None,
         }

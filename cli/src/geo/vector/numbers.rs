@@ -12,8 +12,10 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{201
 pub enum DecimalMark {
     Point,
     Comma,
-    /// Nothing in the table tells.
+    /// Nothing in the table tells, though a point is taken to be one.
     Unclear,
+    /// Nothing tells, and the table's semicolons hint that `1.234` may be thousands.
+    Either,
 }
 
 impl DecimalMark {
@@ -38,6 +40,12 @@ impl DecimalMark {
             ((Some(one), Some(other)), Self::Unclear) if cell.contains(',') => {
                 bail!(
                     "{} could be {one} or {other}; write it without the comma",
+                    excerpt(cell)
+                )
+            }
+            ((Some(one), Some(other)), Self::Either) if one != other => {
+                bail!(
+                    "{} could be {one} or {other}; write it without parting thousands, and not to three decimals",
                     excerpt(cell)
                 )
             }

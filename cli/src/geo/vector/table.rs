@@ -93,6 +93,7 @@ fn decimal_mark(features: &[Feature], pair: Pair, delimiter: u8) -> DecimalMark 
     let places = features
         .iter()
         .flat_map(|row| [&row.attributes[pair.x], &row.attributes[pair.y]]);
+    let has_points = places.clone().any(|cell| cell.contains('.'));
     let all = features.iter().flat_map(|row| &row.attributes);
     DecimalMark::shown_by(places.chain(all).map(String::as_str)).unwrap_or_else(|| {
         let has_comma = |cell: &String| cell.contains(',') && super::is_number(cell);
@@ -103,6 +104,8 @@ fn decimal_mark(features: &[Feature], pair: Pair, delimiter: u8) -> DecimalMark 
                 .any(has_comma);
         if uses_commas {
             DecimalMark::Comma
+        } else if delimiter == b';' && !has_points {
+            DecimalMark::Either
         } else {
             DecimalMark::Unclear
         }

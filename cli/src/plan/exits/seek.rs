@@ -35,9 +35,12 @@ pub fn seek(
     place: &Place,
     is_refuge: bool,
 ) -> Result<Vec<Sought>> {
+    let frame = layers.map.frame;
+    // The border cell that stands for a refuge beyond the grid is a way out, but no shelter.
     let sought = |name, found| Sought {
         name,
-        is_refuge,
+        is_refuge: is_refuge
+            && !matches!(found, Ok(Found::Beside(Walk { from, .. })) if frame.cell_at(frame.to_map(from)).is_none()),
         found,
     };
     let path = match place {

@@ -18,6 +18,12 @@ const CELLS_AT_ONCE: usize = 128_000_000;
 pub fn read_run(layers: &Layers, path: &Path, frame: Frame) -> Result<Hazard> {
     let options = &layers.options.hazard;
     let mut raster = layers.quantities(path, &options.nodata)?;
+    if raster.nodata == Some(0.0) {
+        layers.log.warn(format!(
+            "{} declares 0 as nodata, so any ground that is taken at time 0, such as an ignition, counts as never reached",
+            path.display()
+        ));
+    }
     let burnt = options.burnt.map(|value| value as f32);
     if let Some(found) = raster.find(|time| time < 0.0 && Some(time) != burnt) {
         let value = found

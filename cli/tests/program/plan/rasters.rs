@@ -266,3 +266,31 @@ fn a_slices_name_may_not_contradict_the_time_unit() {
     let flags = format!("{ROAD} --slices at_90s.asc at_2min.asc --threshold 1 --time-unit min");
     site.refuses(&flags, &["at_90s.asc", "--time-unit"]);
 }
+
+#[test]
+fn a_refuge_beyond_the_grid_does_not_shelter_the_cell_beside_it() {
+    let site = road();
+    site.grid("wave.asc", CORNER, 10.0, "50 50 50 50");
+    let flags = "--walkable road.asc --arrival wave.asc --time-unit s --from 500035,4000005";
+    for (x, deadline) in [(500_035, "inf"), (500_055, "50.000")] {
+        site.plan(&format!("{flags} --refuges {x},4000005"));
+        assert_eq!(site.column("deadline_s"), deadline);
+    }
+}
+
+#[test]
+fn a_nodata_of_zero_and_an_idle_setback_are_warned_of() {
+    let site = road();
+    site.file(
+        "fire.asc",
+        "ncols 4 nrows 1 xllcorner 500000 yllcorner 4000000 cellsize 10 nodata_value 0 0 50 60 70",
+    );
+    let warnings = site
+        .plan(&format!(
+            "{ROAD} --arrival fire.asc --time-unit s --setback 5"
+        ))
+        .err;
+    assert!(
+        warnings.contains("declares 0 as nodata") && warnings.contains("--setback does nothing")
+    );
+}

@@ -165,3 +165,20 @@ fn an_exit_far_from_the_road_is_named_with_its_distance() {
     let ran = road().plan("--walkable road.asc --exits 5,35 --exits 35,15 --snap 50");
     assert!(ran.err.ends_with("1 exit: 5,35 (30 m)\n"), "{}", ran.err);
 }
+
+#[test]
+fn a_delay_that_may_be_a_thousand_times_as_long_is_not_guessed() {
+    let site = road();
+    site.file("in.csv", "x;y;delay_s\n5;5;1.200\n");
+    site.refuses(ROAD, &["line 2", "1.2 or 1200"]);
+    site.file("in.csv", "x;y;delay_s\n5.125;5;1.200\n")
+        .plan(ROAD);
+    assert_eq!(site.column("escape_s"), "16.200");
+}
+
+#[test]
+fn no_snap_reaches_a_place_that_is_on_no_map() {
+    let site = road();
+    site.plan("--walkable road.asc --exits 35,5 --from 5,4e11 --from 5,400 --snap 1e12");
+    assert_eq!(site.column("status"), "off_map escapes");
+}
