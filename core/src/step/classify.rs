@@ -12,8 +12,8 @@
 
 use fearless_simd::{Level, prelude::*, u8x16, u8x32};
 
-use super::bits::{SIDE, Words, count};
 use super::map::{Kind, Map, Marks};
+use super::tile::{self, SIDE, Tile, count, is_empty};
 use super::vector::vectorized;
 use crate::Cell;
 
@@ -154,16 +154,17 @@ impl Map {
 #[inline(always)]
 fn classify<S: Simd>(simd: S, map: &mut Map, band: &Band, symbols: &Symbols) -> bool {
     let (cols, stride) = (map.cols, map.cols + band.line_end.len());
-    let in_band = Words::first_rows(band.rows);
-    for left in (0..stride.div_ceil(SIDE)).map(|tile| tile * SIDE) {
-        let tile = Text::load(simd, band.text, left, stride);
+    let in_band = Tile::from_fn(simd, |row| row as u16).simd_lt(band.rows as u16);
+    let in_band = in_band.select(Tile::splat(simd, u16::MAX), tile::empty(simd));
+    let mut left = 0;
+    while left < stride {
+        let text = Text::load(simd, band.text, left, stride);
         let mut on_map = in_band;
         if left + SIDE > cols {
-            on_map = in_band & Words::each_row(!(u16::MAX << cols.saturating_sub(left)));
+            on_map &= !(u16::MAX << cols.saturating_sub(left));
             for (index, &end) in band.line_end.iter().enumerate() {
                 let col = (cols + index).wrapping_sub(left);
-                let column = Words::each_row(if col < SIDE { 1 << col } else { 0 });
-                if !(in_band & column & !tile.find(end)).is_empty() {
+                if col < SIDE && !is_empty(in_band & 1 << col & !text.find(end)) {
                     return false;
                 }
             }
@@ -171,28 +172,43 @@ fn classify<S: Simd>(simd: S, map: &mut Map, band: &Band, symbols: &Symbols) -> 
                 break;
             }
         }
-        let open = on_map & !tile.find_kind(symbols, Kind::Wall);
-        let rare = open & !tile.find(symbols.of(Kind::Floor));
-        map.open.push(open.to_bits());
-        if rare.is_empty() {
-            continue;
-        }
-        let hazards = rare & tile.find_kind(symbols, Kind::Hazard);
-        let people = rare & tile.find_kind(symbols, Kind::Person);
-        let exits = rare & tile.find_kind(symbols, Kind::Exit);
-        if !(rare & !hazards & !people & !exits).is_empty() {
+        let open = on_map & !text.find_kind(symbols, Kind::Wall);
+        let rare = open & !text.find(symbols.of(Kind::Floor));
+        map.open.push(open.to_array());
+        if !is_empty(rare) && !mark(map, left, &text, symbols, rare) {
             return false;
         }
-        let top_left = Cell::new(map.rows, left);
-        for person in people.cells(top_left) {
-            map.people.push(person);
+        left += SIDE;
+    }
+    true
+}
+
+/// Notes what a tile's cells are that are neither floor nor wall, if all of them are known.
+#[inline(always)]
+fn mark<S: Simd>(
+    map: &mut Map,
+    left: usize,
+    text: &Text<S>,
+    symbols: &Symbols,
+    rare: Tile<S>,
+) -> bool {
+    let hazards = rare & text.find_kind(symbols, Kind::Hazard);
+    let people = rare & text.find_kind(symbols, Kind::Person);
+    let exits = rare & !(hazards | people);
+    if !is_empty(exits) {
+        if !is_empty(exits & !text.find_kind(symbols, Kind::Exit)) {
+            return false;
         }
-        map.exits += exits.count();
-        map.marks.push(Marks {
-            top_left,
-            hazards: hazards.to_bits(),
-            exits: exits.to_bits(),
-        });
+        map.exits += count(exits.as_array());
+    }
+    let top_left = Cell::new(map.rows, left);
+    map.marks.push(Marks {
+        top_left,
+        hazards: hazards.to_array(),
+        exits: exits.to_array(),
+    });
+    for person in tile::cells(people, top_left) {
+        map.people.push(person);
     }
     true
 }
@@ -217,21 +233,21 @@ impl<S: Simd> Text<S> {
     }
 
     #[inline(always)]
-    fn find(&self, symbol: u8) -> Words {
+    fn find(&self, symbol: u8) -> Tile<S> {
         let mut words = [0; 4];
         for (word, pairs) in words.iter_mut().zip(self.0.chunks_exact(2)) {
             *word =
                 pairs[0].simd_eq(symbol).to_bitmask() | pairs[1].simd_eq(symbol).to_bitmask() << 32;
         }
-        Words(words)
+        tile::from_words(self.0[0].simd, words)
     }
 
     #[inline(always)]
-    fn find_kind(&self, symbols: &Symbols, kind: Kind) -> Words {
+    fn find_kind(&self, symbols: &Symbols, kind: Kind) -> Tile<S> {
         if symbols.has(kind) {
             self.find(symbols.of(kind))
         } else {
-            Words([0; 4])
+            tile::empty(self.0[0].simd)
         }
     }
 }

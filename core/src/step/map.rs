@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::bits::{Bits, SIDE, cells_of};
+use super::tile::{Bits, SIDE, cells_of};
 use crate::{Cell, Grid};
 
 /// What a cell holds at minute 0.

@@ -20,7 +20,6 @@
 //! # Ok::<(), headstart_core::step::MapError>(())
 //! ```
 
-mod bits;
 mod classify;
 mod crowd;
 mod deadline;
@@ -32,6 +31,7 @@ mod solver;
 mod study;
 mod sweep;
 mod text;
+mod tile;
 mod two_pass;
 mod vector;
 

@@ -5,9 +5,8 @@ use std::cell::Cell as Shared;
 use fearless_simd::{mask8x32, prelude::*, u8x16, u8x32};
 
 use super::field::Field;
-use super::tile::WAYS;
 use crate::Cell;
-use crate::step::bits::SIDE;
+use crate::step::tile::{SIDE, WAYS};
 
 const CLAIMED: u8 = 0;
 const UNCLAIMED: u8 = 1;

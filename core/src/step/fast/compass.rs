@@ -11,9 +11,8 @@
 use fearless_simd::{i8x32, prelude::*};
 
 use super::field::Field;
-use super::tile::{self, WAYS};
 use crate::Cell;
-use crate::step::bits::{Bits, SIDE};
+use crate::step::tile::{self, Bits, SIDE, WAYS};
 
 /// For each way, the cells of a tile from which a move that way is downhill.
 pub(super) type Slopes = [Bits; 4];

@@ -2,10 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::tile::{self, Tile};
 use super::window::Window;
 use crate::Cell;
-use crate::step::bits::{Bits, SIDE, cells_of};
+use crate::step::tile::{self, Bits, SIDE, Tile};
 
 /// Who claims a cell. The hazard comes first, because it wins ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,10 +80,11 @@ impl Field {
 
     /// Adds the hazards and the person as seeds at time 0.
     #[inline(always)]
-    pub fn sow(&mut self, window: &Window) {
+    pub fn sow<S: Simd>(&mut self, simd: S, window: &Window) {
         for (top_left, hazards) in window.hazards() {
-            let seeds = cells_of(hazards, top_left).map(|cell| Seed::new(0, Side::Hazard, cell));
-            self.seeds.extend(seeds);
+            for cell in tile::cells(tile::load(simd, hazards), top_left) {
+                self.seeds.push(Seed::new(0, Side::Hazard, cell));
+            }
         }
         self.seeds.push(Seed::new(0, Side::Person, window.start));
     }

@@ -24,8 +24,8 @@ use fearless_simd::prelude::*;
 
 use super::field::{Field, Seed, Side};
 use super::paint::Paint;
-use super::{Tuning, Verdict, tile};
-use crate::step::bits::count;
+use super::{Tuning, Verdict};
+use crate::step::tile::{self, count};
 
 #[inline(always)]
 pub(super) fn race<S: Simd>(

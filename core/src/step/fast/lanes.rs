@@ -19,12 +19,10 @@ use fearless_simd::Simd;
 use super::bytes::Bytes;
 use super::field::Field;
 use super::queue::{Entry, MINUTE, PERSON, place};
-use super::tile::{self, WAYS};
 use crate::Cell;
-use crate::step::bits::SIDE;
+use crate::step::tile::{self, SIDE, WAYS};
 
-/// The most runners. A jump also stops this far short of a corridor's end, so that the
-/// walls reach past every runner that shares the corridor.
+/// The most runners.
 pub(super) const WIDEST: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -89,7 +87,7 @@ pub(super) fn skip<S: Simd>(
         for (run, way) in runs.iter_mut().zip(WAYS).filter(|(run, _)| **run > 0) {
             *run = clear_run(simd, field, runner, runners, way);
         }
-        if runs.iter().all(|&run| run <= WIDEST) {
+        if runs.iter().all(|&run| run <= runners.len()) {
             return false;
         }
     }
@@ -97,7 +95,8 @@ pub(super) fn skip<S: Simd>(
     let runs = &runs[..runners.len()];
     let best_way = |runs: &[usize; 4]| (0..4).max_by_key(|&way| runs[way]).unwrap_or(0);
     let shortest = runs.iter().map(|runs| runs[best_way(runs)]).min();
-    let Some(jump @ 1..) = shortest.and_then(|run| run.checked_sub(WIDEST)) else {
+    // Stopping short leaves walls beside every runner that shares a corridor, leader or not.
+    let Some(jump @ 1..) = shortest.and_then(|run| run.checked_sub(runners.len())) else {
         return false;
     };
     for (entry, way) in front.iter_mut().zip(runs.iter().map(best_way)) {
@@ -192,6 +191,12 @@ fn stretch<S: Simd>(
         SIDE - 1 - along % SIDE
     };
     let (mut at, step) = (field.tile_of(from), down * field.stride as isize + across);
+    let (rows, cols) = (1 << (from.row % SIDE), 1 << (from.col % SIDE));
+    let whole_line = if down == 0 {
+        tile::crossing(simd, rows, u16::MAX)
+    } else {
+        tile::crossing(simd, u16::MAX, cols)
+    };
     let alike = if open { u16::MAX } else { 0 };
     let (mut ahead, mut length) = (
         if forward {
@@ -218,6 +223,11 @@ fn stretch<S: Simd>(
             break;
         }
         (ahead, length, at) = (u16::MAX, length + SIDE, at.wrapping_add_signed(step));
+        while length < most + behind
+            && tile::is_empty((tile::load(simd, &field.unclaimed[at]) ^ alike) & whole_line)
+        {
+            (length, at) = (length + SIDE, at.wrapping_add_signed(step));
+        }
     }
     most.min(length - behind)
 }

@@ -30,13 +30,12 @@ mod register;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod tile;
 mod window;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 use super::Map;
-use super::bits::SIDE;
+use super::tile::SIDE;
 use super::vector::vectorized;
 use crate::Cell;
 use field::Field;
@@ -126,12 +125,8 @@ impl Search {
             paint,
             queue,
         } = self;
-        field.load(window);
-        let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
-        if window.count_hazards() <= most_seeds {
-            field.sow(window);
-        } else if let Verdict::Decided(moves) =
-            vectorized!(*level, simd => sweep::race(simd, field, window, most_seeds))
+        if let Verdict::Decided(moves) =
+            vectorized!(*level, simd => begin(simd, field, window, tuning))
         {
             return moves;
         }
@@ -150,4 +145,16 @@ impl Search {
             (floods, widest) = (!floods, 2 * widest);
         }
     }
+}
+
+/// Sets the field up, with no more seeds than it has room for.
+#[inline(always)]
+fn begin<S: Simd>(simd: S, field: &mut Field, window: &Window, tuning: &Tuning) -> Verdict {
+    field.load(window);
+    let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
+    if window.count_hazards() > most_seeds {
+        return sweep::race(simd, field, window, most_seeds);
+    }
+    field.sow(simd, window);
+    Verdict::Undecided
 }

@@ -11,9 +11,8 @@ use fearless_simd::prelude::*;
 
 use super::compass::{Compass, EVEN_SLOPES, Slopes};
 use super::field::{Field, Seed, Side};
-use super::tile::{self, Tile, is_empty, load};
 use crate::Cell;
-use crate::step::bits::{Bits, SIDE, cells_of, count};
+use crate::step::tile::{self, Bits, SIDE, Tile, count, is_empty, load};
 
 /// The cells claimed are counted on one visit in so many.
 const SAMPLE: usize = 7;
@@ -205,7 +204,7 @@ impl Paint {
             for &at in &self.now {
                 let at = at as usize;
                 let cells = load(simd, &self.slots[at].now) & load(simd, &field.unclaimed[at]);
-                for cell in cells_of(cells.as_array(), field.top_left(at)) {
+                for cell in tile::cells(cells, field.top_left(at)) {
                     field.seeds.push(Seed::new(time, side, cell));
                 }
                 let slot = &mut self.slots[at];

@@ -3,9 +3,9 @@
 
 use fearless_simd::Simd;
 
-use super::tile::{self, is_empty, step};
 use crate::Cell;
 use crate::step::Map;
+use crate::step::tile::{self, is_empty, step};
 
 #[inline(always)]
 pub(super) fn race<S: Simd>(simd: S, map: &Map, start: Cell) -> Option<u32> {

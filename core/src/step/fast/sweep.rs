@@ -8,9 +8,8 @@ use fearless_simd::prelude::*;
 
 use super::Verdict;
 use super::field::{Field, Seed, Side};
-use super::tile::{self, Tile, is_empty};
 use super::window::Window;
-use crate::step::bits::{Bits, SIDE, cells_of, count};
+use crate::step::tile::{self, Bits, SIDE, Tile, cells_of, count, is_empty};
 
 /// The cells that each side reaches at one time, tile by tile.
 type Fronts = Vec<[Bits; 2]>;

@@ -6,8 +6,8 @@
 //! of the start, as a hazard from farther off could not meet them. Otherwise it is widened.
 
 use crate::Cell;
-use crate::step::bits::{Bits, SIDE, count};
 use crate::step::map::{Map, Marks};
+use crate::step::tile::{Bits, SIDE, count};
 
 /// A rectangle of whole tiles of a map. Its cells count from its own top left.
 pub(super) struct Window<'a> {

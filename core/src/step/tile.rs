@@ -3,11 +3,17 @@
 //! A shift inside the lanes moves every cell east or west, and a shift of the lanes moves
 //! every cell north or south, so a few instructions take 256 cells one step.
 
-use fearless_simd::{prelude::*, u16x16};
+use fearless_simd::{prelude::*, u16x16, u64x4};
 
 use crate::Cell;
-use crate::step::bits::{Bits, SIDE};
 
+/// A tile's side. Sixteen rows of sixteen bits fill one 256-bit vector register.
+pub(super) const SIDE: usize = 16;
+
+/// A tile in memory: bit `col` of element `row`.
+pub(super) type Bits = [u16; SIDE];
+
+/// A tile in a register.
 pub(super) type Tile<S> = u16x16<S>;
 
 /// The four ways to move, in the order of every array that has an element for each.
@@ -78,4 +84,49 @@ pub(super) fn spill<S: Simd>([north, west, east, south]: [Tile<S>; 4]) -> [Tile<
 #[inline(always)]
 pub(super) fn column<S: Simd>(tile: Tile<S>, col: usize) -> u16 {
     !(tile & 1 << col).simd_eq(0).to_bitmask() as u16
+}
+
+/// The tile of these words, which have four rows each, the first in the lowest bits.
+#[inline(always)]
+pub(super) fn from_words<S: Simd>(simd: S, words: [u64; 4]) -> Tile<S> {
+    if cfg!(target_endian = "little") {
+        u64x4::load_array(simd, words).bitcast()
+    } else {
+        Tile::from_fn(simd, |row| (words[row / 4] >> (row % 4 * SIDE)) as u16)
+    }
+}
+
+/// How many bits are set.
+#[inline(always)]
+pub(super) fn count(bits: &Bits) -> usize {
+    let [a, b, c, d]: [u64; 4] = bytemuck::cast(*bits);
+    (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
+}
+
+/// A tile's cells, in reading order. Empty rows cost no branch each.
+#[inline(always)]
+pub(super) fn cells<S: Simd>(tile: Tile<S>, top_left: Cell) -> impl Iterator<Item = Cell> {
+    cells_in_rows(
+        tile.to_array(),
+        !tile.simd_eq(0).to_bitmask() as u16,
+        top_left,
+    )
+}
+
+/// As [`cells`], without vector instructions.
+pub(super) fn cells_of(bits: &Bits, top_left: Cell) -> impl Iterator<Item = Cell> + use<> {
+    let rows = (0..SIDE).fold(0, |rows, row| rows | u16::from(bits[row] != 0) << row);
+    cells_in_rows(*bits, rows, top_left)
+}
+
+#[inline(always)]
+fn cells_in_rows(mut bits: Bits, mut rows: u16, top_left: Cell) -> impl Iterator<Item = Cell> {
+    std::iter::from_fn(move || {
+        let row = rows.trailing_zeros() as usize;
+        let cols = bits.get_mut(row)?;
+        let col = cols.trailing_zeros() as usize;
+        *cols &= *cols - 1;
+        rows ^= u16::from(*cols == 0) << row;
+        Some(Cell::new(top_left.row + row, top_left.col + col))
+    })
 }
