@@ -24,6 +24,26 @@ pub(super) struct Bytes {
     claimed_to: usize,
 }
 
+/// Views of the cells, shifted so that one place finds a cell's neighbours in all of them.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours<'a> {
+    north: &'a [Shared<u8>],
+    row: &'a [Shared<u8>],
+    south: &'a [Shared<u8>],
+}
+
+impl<'a> Neighbours<'a> {
+    #[inline(always)]
+    pub fn of(self, place: usize) -> [&'a Shared<u8>; 4] {
+        [
+            &self.north[place],
+            &self.row[place],
+            &self.row[place + 2],
+            &self.south[place],
+        ]
+    }
+}
+
 impl Bytes {
     #[inline(always)]
     pub fn unpack<S: Simd>(&mut self, simd: S, field: &Field) {
@@ -65,18 +85,15 @@ impl Bytes {
         }
     }
 
-    /// Four views of the cells, shifted so that a cell's place finds its neighbour each way.
     #[inline(always)]
-    pub fn neighbours(&mut self) -> [&[Shared<u8>]; 4] {
+    pub fn neighbours(&mut self) -> Neighbours<'_> {
         let cells = Shared::from_mut(&mut self.cells[..]).as_slice_of_cells();
         let (stride, length) = (self.stride, cells.len() - 2 * self.stride);
-        let view = |start: usize| &cells[start..][..length];
-        [
-            view(0),
-            view(stride - 1),
-            view(stride + 1),
-            view(2 * stride),
-        ]
+        Neighbours {
+            north: &cells[..length],
+            row: &cells[stride - 1..][..length + 2],
+            south: &cells[2 * stride..][..length],
+        }
     }
 
     /// What a move each way adds to a place.

@@ -11,6 +11,8 @@
 //!
 //! An entry holds a time, a side and a cell, so there is no loop over minutes either.
 
+use std::cell::Cell as Shared;
+
 use fearless_simd::{prelude::*, u64x4};
 
 use super::bytes::{Bytes, OUTSIDE};
@@ -90,26 +92,26 @@ impl Queue {
     fn advance<S: Simd>(&mut self, simd: S, count: usize, before: Entry) -> Option<u32> {
         self.make_room(count + 4);
         let entries = &mut self.entries[..self.tail + count + 4];
-        let [north, west, east, south] = self.bytes.neighbours();
-        let (mut head, mut tail, last) = (self.head, self.tail, entries.len() - 4);
-        while head < tail && tail <= last && entries[head] < before {
-            let entry = entries[head];
+        let (near, steps) = (self.bytes.neighbours(), self.steps);
+        let (mut head, mut tail) = (self.head, self.tail);
+        // Every test here is also a bounds check. Registers are scarce, so there are no others.
+        while let Some((queue, rest)) = entries.split_at_mut_checked(tail)
+            && let (Some(&entry), Some(room)) = (queue.get(head), rest.first_chunk_mut())
+            && entry < before
+        {
             head += 1;
-            let at = place(entry);
-            let near = [&north[at], &west[at], &east[at], &south[at]];
+            let near = near.of(place(entry));
             let value = |way: usize| u32::from(near[way].get());
-            let mut free = (value(0) + 2 * value(1)) + 4 * (value(2) + 2 * value(3));
+            let mut free = value(0) + 2 * value(1) + 4 * value(2) + 8 * value(3);
             if free < 16 {
                 near.iter().for_each(|cell| cell.set(0));
             } else if entry & PERSON != 0 {
                 return Some(time(entry));
             } else {
                 std::hint::cold_path();
-                near.iter().for_each(|cell| cell.set(cell.get() & OUTSIDE));
-                free %= 16;
+                free = leave_outside(near);
             }
-            let next = u64x4::load_array_ref(simd, &self.steps[free as usize]) + entry;
-            next.store_slice(&mut entries[tail..tail + 4]);
+            (u64x4::load_array_ref(simd, &steps[free as usize % 16]) + entry).store_array(room);
             tail += free.count_ones() as usize;
         }
         (self.head, self.tail) = (head, tail);
@@ -191,4 +193,11 @@ pub(super) fn place(entry: Entry) -> usize {
 #[inline(always)]
 fn time(entry: Entry) -> u32 {
     (entry / MINUTE) as u32
+}
+
+/// Claims the neighbours of a border cell, and gives the set of those that were free.
+#[inline(always)]
+fn leave_outside(near: [&Shared<u8>; 4]) -> u32 {
+    let claim = |cell: &Shared<u8>| u32::from(cell.replace(cell.get() & OUTSIDE) & 1);
+    claim(near[0]) + 2 * claim(near[1]) + 4 * claim(near[2]) + 8 * claim(near[3])
 }
