@@ -5,6 +5,7 @@ mod formats;
 mod generate;
 mod pictures;
 mod plan;
+mod readme;
 mod solve;
 mod stress;
 mod student;
