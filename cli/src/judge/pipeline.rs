@@ -17,7 +17,8 @@ use super::{Case, Format, Reader};
 /// A batch ends at either limit: enough work to outweigh waking a thread, in little memory.
 const BATCH_CELLS: usize = 1 << 18;
 const BATCH_CASES: usize = 512;
-/// How many batches may wait to be written behind one that is slow.
+/// How many batches may wait to be written behind one that is slow. More threads than
+/// this would only wait.
 const BACKLOG: u64 = 64;
 
 /// Appends a case's answer to a buffer.
@@ -52,7 +53,7 @@ pub fn run(
         thread::scope(|scope| {
             if lock(&pipeline.intake).end.is_none() {
                 let threads = threads.or_else(|| thread::available_parallelism().ok());
-                for _ in 1..threads.map_or(1, NonZeroUsize::get) {
+                for _ in 1..threads.map_or(1, NonZeroUsize::get).min(BACKLOG as usize) {
                     // Where no more threads can be had, those that started do all the work.
                     let work = || pipeline.work(&mut Worker::default(), None);
                     let _ = thread::Builder::new().spawn_scoped(scope, work);

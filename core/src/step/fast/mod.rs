@@ -43,6 +43,10 @@ use paint::Paint;
 use queue::Queue;
 use window::Window;
 
+/// On a map of more cells than this, memory counts for more than the time to allocate it, so
+/// only the way in use holds any.
+const LARGE: usize = 1 << 24;
+
 /// When one way gives over to another. These change the speed and never the answer, and
 /// the tests vary them so that small maps take every path.
 #[derive(Clone, Copy, Debug)]
@@ -133,6 +137,9 @@ impl Search {
         let mut floods = vectorized!(*level, simd => flood::has_room(simd, field, tuning));
         let mut widest = tuning.widest_front;
         loop {
+            if field.rows * field.cols > LARGE {
+                (*paint, *queue) = Default::default();
+            }
             let verdict = if floods {
                 vectorized!(*level, simd => flood::race(simd, paint, field, tuning))
             } else {

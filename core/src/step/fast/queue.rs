@@ -51,27 +51,27 @@ impl Queue {
         self.start(simd, field);
         let (mut persons, mut run) = (field.count_persons(), tuning.first_look);
         while persons > 0 || self.front().iter().any(|entry| entry & PERSON != 0) {
-            let mut before = Entry::MAX;
-            if let Some(seed) = field.seeds.last() {
-                // A seed joins the queue once all that can come before it have.
-                before = (seed.order() * PERSON).saturating_sub(MINUTE);
-                if self.front().first().is_none_or(|&first| first >= before) {
-                    persons -= usize::from(seed.side == Side::Person);
-                    self.sow(seed);
-                    field.seeds.pop();
-                    continue;
-                }
-            } else if self.front().len() > widest {
+            // Each turn of this loop costs as much as the front, so all seeds that are due join in one.
+            while let Some(seed) = field
+                .seeds
+                .pop_if(|seed| self.front().first().is_none_or(|&first| first >= due(seed)))
+            {
+                persons -= usize::from(seed.side == Side::Person);
+                self.sow(&seed);
+            }
+            let before = field.seeds.last().map_or(Entry::MAX, due);
+            let all_sown = field.seeds.is_empty();
+            if all_sown && self.front().len() > widest {
                 self.hand_back(simd, field);
                 return Verdict::Undecided;
-            } else if run > tuning.first_look * 16 && self.bytes.is_border_claimed() {
+            } else if all_sown && run > tuning.first_look * 16 && self.bytes.is_border_claimed() {
                 return Verdict::Decided(self.person_on_border());
             }
             if let Some(moves) = self.advance(simd, run.max(self.front().len()), before) {
                 return Verdict::Decided(Some(moves));
             }
             run = LONGEST_RUN.min(4 * run);
-            if field.seeds.is_empty() && (1..=lanes::WIDEST).contains(&self.front().len()) {
+            if all_sown && (1..=lanes::WIDEST).contains(&self.front().len()) {
                 // Finish the minute, so that the whole front has one time.
                 let next_minute = (self.front()[0] | (MINUTE - 1)) + 1;
                 if let Some(moves) = self.advance(simd, 4 * lanes::WIDEST, next_minute) {
@@ -183,6 +183,12 @@ impl Queue {
             self.entries.resize(self.tail + more, 0);
         }
     }
+}
+
+/// A seed joins the queue when this entry is reached, as all that come before it have by then.
+#[inline(always)]
+fn due(seed: &Seed) -> Entry {
+    (seed.order() * PERSON).saturating_sub(MINUTE)
 }
 
 #[inline(always)]

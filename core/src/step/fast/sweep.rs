@@ -12,7 +12,7 @@ use super::window::Window;
 use crate::step::tile::{self, Bits, SIDE, Tile, cells_of, count, is_empty};
 
 /// The cells that each side reaches at one time, tile by tile.
-type Fronts = Vec<[Bits; 2]>;
+type Fronts = [[Bits; 2]];
 
 #[inline(always)]
 pub(super) fn race<S: Simd>(
@@ -21,8 +21,9 @@ pub(super) fn race<S: Simd>(
     window: &Window,
     most_seeds: usize,
 ) -> Verdict {
-    let mut fronts: Fronts = vec![[[0; SIDE]; 2]; field.unclaimed.len()];
-    let mut next = fronts.clone();
+    // One block, since the allocator gives a large one back to the system when it is freed.
+    let mut both = vec![[[0; SIDE]; 2]; 2 * field.unclaimed.len()];
+    let (mut fronts, mut next) = both.split_at_mut(field.unclaimed.len());
     for (top_left, hazards) in window.hazards() {
         fronts[field.tile_of(top_left)][0] = *hazards;
     }
@@ -42,8 +43,8 @@ pub(super) fn race<S: Simd>(
             if !is_empty(person) && !is_empty(person & field.border(simd, field.top_left(at))) {
                 return Verdict::Decided(Some(time));
             }
-            let hazard = advance(simd, &fronts, field.around(at), at, 0) & unclaimed;
-            let person = advance(simd, &fronts, field.around(at), at, 1) & unclaimed & !hazard;
+            let hazard = advance(simd, fronts, field.around(at), at, 0) & unclaimed;
+            let person = advance(simd, fronts, field.around(at), at, 1) & unclaimed & !hazard;
             next[at] = [hazard.to_array(), person.to_array()];
             reached += count((hazard | person).as_array());
             alive |= !is_empty(person);
