@@ -53,8 +53,9 @@ const LARGE: usize = 1 << 24;
 struct Tuning {
     /// How many hazards the first window should hold.
     window_hazards: usize,
-    /// The fewest cells there may be for each seed; with fewer, the map is swept.
+    /// A map is swept while it has more seeds than `few_seeds`, and than one in so many cells.
     cells_per_seed: usize,
+    few_seeds: usize,
     /// The share of open cells, in 16ths, that must begin a 2 x 2 square for a flood to start.
     roomy: u32,
     /// The tile visits that a flood makes before it is first reviewed.
@@ -70,7 +71,8 @@ struct Tuning {
 impl Tuning {
     const MEASURED: Self = Self {
         window_hazards: 12,
-        cells_per_seed: 64,
+        cells_per_seed: 256,
+        few_seeds: 256,
         roomy: 3,
         first_review: 200,
         cells_per_visit: 7,
@@ -158,7 +160,7 @@ impl Search {
 #[inline(always)]
 fn begin<S: Simd>(simd: S, field: &mut Field, window: &Window, tuning: &Tuning) -> Verdict {
     field.load(window);
-    let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(1);
+    let most_seeds = (field.rows * field.cols / tuning.cells_per_seed).max(tuning.few_seeds);
     if window.count_hazards() > most_seeds {
         return sweep::race(simd, field, window, most_seeds);
     }

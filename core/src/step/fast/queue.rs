@@ -25,7 +25,7 @@ pub(super) type Entry = u64;
 pub(super) const MINUTE: Entry = 1 << 33;
 pub(super) const PERSON: Entry = 1 << 32;
 
-/// The most entries between two looks at the front, unless the front itself has more.
+/// The most entries between two looks at the front, unless the front is far wider.
 const LONGEST_RUN: usize = 2048;
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl Queue {
             } else if all_sown && run > tuning.first_look * 16 && self.bytes.is_border_claimed() {
                 return Verdict::Decided(self.person_on_border());
             }
-            if let Some(moves) = self.advance(simd, run.max(self.front().len()), before) {
+            if let Some(moves) = self.advance(simd, run.max(self.front().len() / 4), before) {
                 return Verdict::Decided(Some(moves));
             }
             run = LONGEST_RUN.min(4 * run);

@@ -2,7 +2,7 @@
 //! until the fronts are few enough to list as seeds.
 //!
 //! A sweep costs the same however little moves, but there cannot be many. While the fronts
-//! hold a 64th of the map's cells, each sweep uses up that many, so 64 would burn it all.
+//! hold a 256th of the map's cells, each sweep uses up that many, so 256 would burn it all.
 
 use fearless_simd::prelude::*;
 

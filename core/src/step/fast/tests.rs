@@ -22,6 +22,7 @@ fn tuning(rng: &mut TestRng) -> Tuning {
     Tuning {
         window_hazards: pick(&[0, 1, 24, 1 << 20]),
         cells_per_seed: pick(&[1, 1, 64, 400, 1 << 20]),
+        few_seeds: pick(&[1, 1, 256]),
         roomy: pick(&[0, 0, 4, 17]) as u32,
         first_review: pick(&[0, 5, 200]),
         cells_per_visit: pick(&[0, 0, 4, 20, 1000]),
