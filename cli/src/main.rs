@@ -6,6 +6,7 @@ mod geo;
 mod huge_pages;
 mod judge;
 mod plan;
+mod rounding;
 mod save;
 mod terminal;
 mod view;

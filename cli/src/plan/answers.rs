@@ -4,7 +4,6 @@ use anyhow::Result;
 use headstart_core::terrain::{Router, Scenario};
 use headstart_core::{Cell, Grid};
 
-use super::hazard::rounded_down;
 use super::layers::Layers;
 use super::questions::Questions;
 use super::routing::{Routed, Routing, threads};
@@ -14,6 +13,7 @@ use super::study::{Person, Route};
 use super::tally::cell_status;
 use super::walkers::snap_all;
 use crate::geo::regions::Regions;
+use crate::rounding::rounded_down;
 
 /// The fields of the same names in [`Study`](super::Study), and the cell where each person ends.
 pub struct Answers {

@@ -213,13 +213,3 @@ pub struct Exit {
     /// How many leave by it, where that was computed.
     pub heads: Option<f64>,
 }
-
-/// The largest `f32` that is no more than this time.
-pub fn round_down(time: f64) -> f32 {
-    let near = time as f32;
-    if f64::from(near) > time {
-        near.next_down()
-    } else {
-        near
-    }
-}

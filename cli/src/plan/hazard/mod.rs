@@ -17,6 +17,7 @@ use crate::geo::align::{Overlap, par_update};
 use crate::geo::check_size;
 use crate::geo::frame::Frame;
 use crate::geo::regions::{MeasuredTo, near};
+use crate::rounding::rounded_down;
 
 /// However small the map, the hazard may be looked for this far around it.
 const WIDE_SETBACK_CELLS: usize = 2000;
@@ -116,16 +117,6 @@ pub fn add_caution(arrival: &mut Grid<f32>, options: &HazardOptions) {
         par_update(arrival, |_, time| {
             *time = rounded_down(f64::from(*time).min(horizon) - options.margin)
         });
-    }
-}
-
-/// The nearest float32 that is not later, so that storing a time never makes a place safer.
-pub fn rounded_down(seconds: f64) -> f32 {
-    let nearest = seconds as f32;
-    if f64::from(nearest) > seconds {
-        nearest.next_down()
-    } else {
-        nearest
     }
 }
 

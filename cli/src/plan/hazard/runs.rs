@@ -7,10 +7,11 @@ use std::thread;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Hazard, rounded_down};
+use super::Hazard;
 use crate::geo::align::par_update;
 use crate::geo::frame::Frame;
 use crate::plan::layers::Layers;
+use crate::rounding::rounded_down;
 
 /// The runs that are in memory at once have no more cells than this together, unless one has.
 const CELLS_AT_ONCE: usize = 128_000_000;

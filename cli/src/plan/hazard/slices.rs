@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Hazard, rounded_down};
+use super::Hazard;
 use crate::geo::align::{Overlap, par_update};
 use crate::geo::frame::Frame;
 use crate::geo::named;
 use crate::plan::layers::Layers;
 use crate::plan::values::TimeUnit;
+use crate::rounding::rounded_down;
 
 pub fn read(layers: &Layers, target: Frame) -> Result<Hazard> {
     let options = &layers.options.hazard;

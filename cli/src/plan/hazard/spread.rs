@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use headstart_core::terrain::{Ground, Layer};
 use headstart_core::{Cell, Grid};
 
-use super::{Hazard, rounded_down};
+use super::Hazard;
 use crate::geo::align::{Overlap, par_update};
 use crate::geo::burn::Cover;
 use crate::plan::layers::Layers;
 use crate::plan::terrain::Terrain;
 use crate::plan::values::{Amount, Place};
+use crate::rounding::rounded_down;
 
 pub fn from_ignitions(
     layers: &Layers,

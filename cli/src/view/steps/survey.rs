@@ -3,7 +3,8 @@
 use headstart_core::step::{Goal, Kind, Map, Outcome, Rules, Study, Wait};
 use headstart_core::{Cell, Grid};
 
-use crate::view::scene::{Exit, Person, Point, Route, RouteKind, Spot, Status, Stop, round_down};
+use crate::rounding::rounded_down;
+use crate::view::scene::{Exit, Person, Point, Route, RouteKind, Spot, Status, Stop};
 use crate::view::words::{count, number};
 
 /// With more exits than this, their colour alone shows them.
@@ -39,8 +40,8 @@ impl Survey {
             goal,
             lacks_exits: goal == Goal::Exits && !has_exits,
             tick: 1.0 / f64::from(rules.moves_per_minute.get()),
-            arrival: study.arrival().map(|&time| round_down(time)),
-            deadline: study.deadline().map(|&time| round_down(time)),
+            arrival: study.arrival().map(|&time| rounded_down(time)),
+            deadline: study.deadline().map(|&time| rounded_down(time)),
             reached: kinds.map(|_| f32::NAN),
             cut_off: kinds.map(|_| false),
             last_event: 0.0,
@@ -103,7 +104,7 @@ impl Survey {
         let travel = self.study.travel_time(start);
         let mut hideout = start;
         for cell in travel.cells().filter(|&cell| travel[cell].is_finite()) {
-            self.reached[cell] = self.reached[cell].min(round_down(travel[cell]));
+            self.reached[cell] = self.reached[cell].min(rounded_down(travel[cell]));
             self.last_event = self.last_event.max(travel[cell]);
             if (self.arrival[cell], -travel[cell]) > (self.arrival[hideout], -travel[hideout]) {
                 hideout = cell;

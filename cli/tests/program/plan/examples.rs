@@ -27,10 +27,10 @@ fn check_page(page: &str) {
     let text = fs::read_to_string(Path::new(ROOT).join("docs").join(page))
         .unwrap()
         .replace("\\\n", "");
-    let sessions: Vec<_> = text.split("```console\n$ headstart ").skip(1).collect();
-    assert!(!sessions.is_empty());
-    for session in sessions {
-        let (line, printed) = session
+    let examples: Vec<_> = text.split("```console\n$ headstart ").skip(1).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let (line, printed) = example
             .split("```")
             .next()
             .unwrap()
