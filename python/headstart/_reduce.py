@@ -43,6 +43,8 @@ class Runs:
 
     def reduce(self, job: Job, finish: Callable[[Job, Tally], T]) -> T:
         """What `finish` makes of the tally of them all, worked out where that tally is."""
+        # A stack's attributes are checked whole, or any of its runs might be the one blamed.
+        declared_nodata("runs", self.source)
         if self.client is None and not _is_lazy(self.source):
             return finish(job, self._on_threads(job))
         return self._through_dask(job, finish)

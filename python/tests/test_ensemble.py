@@ -97,7 +97,7 @@ def test_mistakes_name_the_run(write_raster, client, tmp_path):
         (RUNS[0], ValueError, r"runs: expected \(run, row, col\)"),
         ([RUNS[0], RUNS[1].T], ValueError, r"runs\[1\]: expected the ground's shape"),
         (DECLARED[:1], ValueError, r"runs\[0\]: .* cannot be negative"),
-        (labelled(RUNS).assign_attrs(scale_factor=0.1), ValueError, r"runs\[0\]: its scale"),
+        (labelled(RUNS).assign_attrs(scale_factor=0.1), ValueError, "runs: its scale"),
         (labelled(RUNS).chunk().assign_attrs(scale_factor=0.1), ValueError, "runs: its scale"),
         ([good, tmp_path / "lost.tif"], OSError, r"runs\[1\] .*lost.tif"),
         ([cut], OSError, r"runs\[0\] .*cut.tif"),
