@@ -109,7 +109,7 @@ impl NumberLine {
 
 /// The numbers and the line's length, if it has single spaces and nothing else.
 #[inline(always)]
-fn clean_numbers(text: &[u8], count: usize) -> Option<(Numbers, usize)> {
+pub fn clean_numbers(text: &[u8], count: usize) -> Option<(Numbers, usize)> {
     let (mut numbers, mut at) = ([0; 3], 0);
     for (index, number) in numbers.iter_mut().enumerate().take(count) {
         let (value, digits) = leading_number(*text.get(at..)?.first_chunk()?)?;

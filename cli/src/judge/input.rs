@@ -111,6 +111,31 @@ impl Input {
         self.line += lines as u64;
     }
 
+    /// As [`Input::advance`], but gives that text as an input of its own. The text stays where
+    /// it is, and what follows it moves to `spare`.
+    pub fn split_off(&mut self, bytes: usize, lines: usize, mut spare: Vec<u8>) -> Self {
+        let (at, end, line) = (self.at, self.at + bytes, self.line);
+        let rest = &self.buffer[end..self.filled];
+        spare.resize(spare.len().max(rest.len()).max(BLOCK), 0);
+        spare[..rest.len()].copy_from_slice(rest);
+        (self.at, self.filled, self.line) = (0, rest.len(), line + lines as u64);
+        Self {
+            name: self.name.clone(),
+            source: Box::new(io::empty()),
+            buffer: std::mem::replace(&mut self.buffer, spare),
+            at,
+            filled: end,
+            ended: true,
+            line,
+            gaps: 0,
+        }
+    }
+
+    /// Gives up the memory, to be used again.
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.buffer
+    }
+
     /// The next line that is not blank, without moving past it. A line of more than `limit`
     /// bytes is an error, so that endless text is never held.
     pub fn peek_line(&mut self, limit: usize) -> Result<Option<Line<'_>>> {
@@ -184,7 +209,8 @@ impl Input {
             if self.filled == self.buffer.len() {
                 self.buffer.resize(self.filled + BLOCK, 0);
             }
-            match self.source.read(&mut self.buffer[self.filled..]) {
+            let end = self.buffer.len().min(self.filled + BLOCK);
+            match self.source.read(&mut self.buffer[self.filled..end]) {
                 Ok(count) => (self.filled, self.ended) = (self.filled + count, count == 0),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),

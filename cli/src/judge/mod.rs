@@ -15,6 +15,7 @@ pub mod pipeline;
 mod reader;
 mod recognise;
 mod rows;
+mod span;
 pub mod stress;
 
 use std::io::{self, Write};

@@ -2,6 +2,7 @@
 //!
 //! Workers take turns at the reader, each for a batch of cases and a ticket. They solve
 //! their batches side by side, and a batch's text is written when its ticket comes up.
+//! Reading is much of the work, so where they can they take a batch as text still unread.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -21,6 +22,8 @@ const BATCH_CASES: usize = 512;
 /// this would only wait.
 const BACKLOG: u64 = 64;
 
+const CANNOT_WRITE: &str = "cannot write the answers";
+
 /// Appends a case's answer to a buffer.
 pub trait Answer: Fn(&Format, &Case, &mut Solver, &mut Vec<u8>) + Sync {}
 impl<F: Fn(&Format, &Case, &mut Solver, &mut Vec<u8>) + Sync> Answer for F {}
@@ -37,12 +40,13 @@ pub fn run(
             reader,
             ticket: 0,
             end: None,
+            shared: false,
         }),
         outlet: Mutex::new(Outlet {
             out,
             ticket: 0,
             waiting: BTreeMap::new(),
-            written: Ok(()),
+            status: Ok(()),
         }),
         progress: Condvar::new(),
         answer,
@@ -53,7 +57,9 @@ pub fn run(
         thread::scope(|scope| {
             if lock(&pipeline.intake).end.is_none() {
                 let threads = threads.or_else(|| thread::available_parallelism().ok());
-                for _ in 1..threads.map_or(1, NonZeroUsize::get).min(BACKLOG as usize) {
+                let threads = threads.map_or(1, NonZeroUsize::get).min(BACKLOG as usize);
+                lock(&pipeline.intake).shared = threads > 1;
+                for _ in 1..threads {
                     // Where no more threads can be had, those that started do all the work.
                     let work = || pipeline.work(&mut Worker::default(), None);
                     let _ = thread::Builder::new().spawn_scoped(scope, work);
@@ -63,8 +69,8 @@ pub fn run(
         });
     }
     let mut outlet = lock(&pipeline.outlet);
-    let written = std::mem::replace(&mut outlet.written, Ok(())).and_then(|()| outlet.out.flush());
-    written.context("cannot write the answers")?;
+    let flushed = outlet.out.flush().context(CANNOT_WRITE);
+    flushed.and(std::mem::replace(&mut outlet.status, Ok(())))?;
     lock(&pipeline.intake).end.take().unwrap_or(Ok(()))
 }
 
@@ -80,24 +86,31 @@ struct Intake {
     ticket: u64,
     /// How the input ended, once it has.
     end: Option<Result<()>>,
+    /// Whether there are several workers.
+    shared: bool,
 }
 
 struct Outlet<W> {
     out: W,
     ticket: u64,
-    waiting: BTreeMap<u64, Vec<u8>>,
-    written: std::io::Result<()>,
+    /// Each batch's text, and any fault that cut it short.
+    waiting: BTreeMap<u64, (Vec<u8>, Result<()>)>,
+    /// The first fault or failed write, after which nothing more is written.
+    status: Result<()>,
 }
 
 #[derive(Default)]
 struct Worker {
     cases: Vec<Case>,
     solver: Solver,
+    spare: Vec<u8>,
 }
 
 struct Batch {
     ticket: u64,
+    /// How many of the worker's cases have been read for it.
     cases: usize,
+    unread: Option<Reader>,
     format: &'static Format,
 }
 
@@ -112,16 +125,40 @@ impl<W: Write, A: Answer> Pipeline<W, A> {
             if batch.cases > 1 && cells(&worker.cases[batch.cases - 1]) > BATCH_CELLS {
                 worker.cases[batch.cases - 1] = Case::default();
             }
-            if !self.deliver(batch.ticket, text) {
+            let read = batch
+                .unread
+                .map_or(Ok(()), |part| self.answer_unread(part, worker, &mut text));
+            if !self.deliver(batch.ticket, text, read) {
                 return;
             }
         }
     }
 
+    fn answer_unread(
+        &self,
+        mut part: Reader,
+        worker: &mut Worker,
+        text: &mut Vec<u8>,
+    ) -> Result<()> {
+        worker.cases.resize_with(1, Case::default);
+        while part.read(&mut worker.cases[0])? {
+            (self.answer)(part.format(), &worker.cases[0], &mut worker.solver, text);
+        }
+        worker.spare = part.into_buffer();
+        Ok(())
+    }
+
     fn take(&self, worker: &mut Worker) -> Option<Batch> {
         let mut intake = lock(&self.intake);
-        let (mut cases, mut size) = (0, 0);
-        while intake.end.is_none() && cases < BATCH_CASES && size < BATCH_CELLS {
+        let (mut cases, mut size, mut unread) = (0, 0, None);
+        if intake.shared && intake.end.is_none() {
+            match intake.reader.split_off(&mut worker.spare) {
+                Ok(part) => unread = part,
+                Err(error) => intake.end = Some(Err(error)),
+            }
+        }
+        while unread.is_none() && intake.end.is_none() && cases < BATCH_CASES && size < BATCH_CELLS
+        {
             if cases == worker.cases.len() {
                 worker.cases.push(Case::default());
             }
@@ -132,23 +169,24 @@ impl<W: Write, A: Answer> Pipeline<W, A> {
         }
         let (ticket, format) = (intake.ticket, intake.reader.format());
         intake.ticket += 1;
-        (cases > 0).then_some(Batch {
+        (cases > 0 || unread.is_some()).then_some(Batch {
             ticket,
             cases,
+            unread,
             format,
         })
     }
 
     /// Hands in a batch's text, and says whether the output is still being written.
-    fn deliver(&self, ticket: u64, text: Vec<u8>) -> bool {
+    fn deliver(&self, ticket: u64, text: Vec<u8>, read: Result<()>) -> bool {
         let mut guard = lock(&self.outlet);
         let outlet = &mut *guard;
-        outlet.waiting.insert(ticket, text);
+        outlet.waiting.insert(ticket, (text, read));
         let held_up = outlet.waiting.len() > 1;
-        while let Some(text) = outlet.waiting.remove(&outlet.ticket) {
+        while let Some((text, read)) = outlet.waiting.remove(&outlet.ticket) {
             outlet.ticket += 1;
-            if outlet.written.is_ok() {
-                outlet.written = outlet.out.write_all(&text);
+            if outlet.status.is_ok() {
+                outlet.status = outlet.out.write_all(&text).context(CANNOT_WRITE).and(read);
             }
         }
         if held_up {
@@ -156,7 +194,7 @@ impl<W: Write, A: Answer> Pipeline<W, A> {
         }
         let far_ahead = |outlet: &mut Outlet<W>| ticket > outlet.ticket + BACKLOG;
         let outlet = self.progress.wait_while(guard, far_ahead);
-        outlet.is_ok_and(|outlet| outlet.written.is_ok())
+        outlet.is_ok_and(|outlet| outlet.status.is_ok())
     }
 }
 

@@ -7,6 +7,7 @@ use super::fault::Fault;
 use super::format::{Cases, Format, Header};
 use super::header::{NumberLine, Shape};
 use super::input::{Input, MAX_ANY_LINE};
+use super::span::Span;
 use super::{brackets, recognise, remark, rows};
 
 /// One map and its rules. Reading into the same one again reuses its memory.
@@ -68,6 +69,34 @@ impl Reader {
     /// The input's format, which is certain once a case has been read.
     pub fn format(&self) -> &'static Format {
         self.format
+    }
+
+    /// Hands the next cases, unread, to a reader of their own, so that another thread can
+    /// read them. There may be none whose end is known without reading them.
+    pub fn split_off(&mut self, spare: &mut Vec<u8>) -> Result<Option<Self>> {
+        let (Some(total), Cases::Counted, false) = (self.total, self.format.cases, self.tentative)
+        else {
+            return Ok(None);
+        };
+        let span = Span::ahead(&mut self.input, self.format, total - self.done)?;
+        if span.cases == 0 {
+            return Ok(None);
+        }
+        let done = self.done;
+        self.done += span.cases;
+        Ok(Some(Self {
+            input: self
+                .input
+                .split_off(span.bytes, span.lines, std::mem::take(spare)),
+            total: Some(self.done),
+            done,
+            ..*self
+        }))
+    }
+
+    /// Gives up the memory, to be used again.
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.input.into_buffer()
     }
 
     /// Reads the next case, and says whether there was one.

@@ -167,6 +167,46 @@ fn answers_keep_their_order_on_any_number_of_threads() {
 }
 
 #[test]
+fn threads_read_untidy_and_broken_cases_as_one_thread_does() {
+    let (clean, answers) = many_cases(1200);
+    let damaged = |case: usize, from: &str, to: &str| {
+        let (start, _) = clean.match_indices("37 21\n").nth(case - 1).unwrap();
+        clean[..start].to_owned() + &clean[start..].replacen(from, to, 1)
+    };
+    let row = ".".repeat(21) + "\n";
+    for (from, to, valid) in [
+        ("J", "j", true),
+        (".\n", ". \n", true),
+        (".\n", ".\r", true),
+        (".\n", ".\r\n", true),
+        ("37 21", "\n37  21", true),
+        ("J", "?", false),
+        ("J", ".", false),
+        ("F", "J", false),
+        (".\n.", "\n..", false),
+        (&row, "", false),
+        ("37 21", "36 21", false),
+        ("37 21", "21 37", false),
+    ] {
+        for case in [700, 1199] {
+            let input = damaged(case, from, to);
+            let alone = run(&["solve", "--threads", "1"], &input);
+            assert_eq!(alone == answered(&answers), valid, "{from:?} to {to:?}");
+            assert_eq!(
+                run(&["solve", "--threads", "3"], &input),
+                alone,
+                "{from:?} to {to:?}"
+            );
+        }
+    }
+    for (count, format) in [("1100", "uva"), ("1200", "lightoj")] {
+        let input = clean.replacen("1200", count, 1);
+        let on = |threads| run(&["solve", "--format", format, "--threads", threads], &input);
+        assert_eq!(on("3"), on("1"));
+    }
+}
+
+#[test]
 fn a_large_map_is_recognised_by_symbols_that_come_late() {
     let map = |wall: &str, last: &str| {
         format!(
