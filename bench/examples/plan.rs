@@ -1,7 +1,7 @@
 //! Times a whole `headstart plan`, reading and writing included, on made-up rolling ground with
 //! one person to a thousand cells.
 //!
-//!     cargo run --release -p headstart-bench --bin plan -- PROGRAM SIDE [RUNS]
+//!     cargo run --release -p headstart-bench --example plan -- PROGRAM SIDE [RUNS]
 
 use std::error::Error;
 use std::fs::{self, File};

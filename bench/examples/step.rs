@@ -38,7 +38,7 @@ const WORKLOADS: [(&str, &str); 8] = [
 
 fn main() -> Fallible {
     let beside = std::env::current_exe()?
-        .with_file_name(format!("headstart{}", std::env::consts::EXE_SUFFIX));
+        .with_file_name(format!("../headstart{}", std::env::consts::EXE_SUFFIX));
     let program = std::env::args_os().nth(1).map_or(beside, PathBuf::from);
     compare_searches(&program)?;
     time_route(&program)?;
