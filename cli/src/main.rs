@@ -8,6 +8,7 @@ mod judge;
 mod plan;
 mod rounding;
 mod save;
+mod stdout;
 mod terminal;
 mod view;
 
@@ -22,18 +23,11 @@ fn main() -> ExitCode {
     match commands::Cli::parse().run() {
         Ok(status) => status,
         // Whoever was reading has all that they wanted, as with `| head`.
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if stdout::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let message = terminal::printable_lines(&format!("{error:#}"));
             let _ = writeln!(io::stderr(), "error: {message}");
             ExitCode::from(BAD_INPUT)
         }
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

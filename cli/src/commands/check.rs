@@ -1,13 +1,13 @@
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::judge::check::Checker;
 use crate::judge::explain::counted;
 use crate::judge::flags::Reading;
 use crate::judge::{Case, Input};
+use crate::stdout;
 
 /// Judge a program's output for an input, and name its first wrong answer
 #[derive(clap::Args)]
@@ -56,10 +56,8 @@ impl Args {
 
 /// Prints a verdict and gives its exit status, which a closed pipe must not turn into a pass.
 pub fn conclude(verdict: &str, passed: bool) -> Result<ExitCode> {
-    match io::stdout().write_all(verdict.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write to standard output")
-        }
+    match stdout::print(verdict) {
+        Err(error) if !stdout::is_closed_pipe(&error) => Err(error),
         _ => Ok(ExitCode::from(u8::from(!passed))),
     }
 }

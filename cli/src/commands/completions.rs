@@ -1,7 +1,6 @@
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -19,9 +18,7 @@ impl Args {
         let mut script = Vec::new();
         let mut program = super::Cli::command();
         clap_complete::generate(self.shell, &mut program, "headstart", &mut script);
-        io::stdout()
-            .write_all(&script)
-            .context("cannot write to standard output")?;
+        crate::stdout::print(script)?;
         Ok(ExitCode::SUCCESS)
     }
 }

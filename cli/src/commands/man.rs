@@ -1,4 +1,3 @@
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -28,9 +27,7 @@ impl Args {
         let source = concat!("headstart ", env!("CARGO_PKG_VERSION"));
         let mut page = Vec::new();
         Man::new(subject.clone()).source(source).render(&mut page)?;
-        io::stdout()
-            .write_all(&page)
-            .context("cannot write to standard output")?;
+        crate::stdout::print(page)?;
         Ok(ExitCode::SUCCESS)
     }
 }

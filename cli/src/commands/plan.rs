@@ -1,8 +1,7 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::plan::{self, Folder, Log, Options};
 
@@ -34,9 +33,7 @@ impl Args {
         plan::write(&study, &folder, &log)?;
         drop(log);
         let summary = plan::describe(&study, &self.out);
-        io::stdout()
-            .write_all(summary.as_bytes())
-            .context("cannot write to standard output")?;
+        crate::stdout::print(summary)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -4,9 +4,7 @@ mod drawing;
 mod play;
 mod screen;
 
-use std::io::{self, Write};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Scene;
 use super::look::Moment;
@@ -22,6 +20,5 @@ pub fn text(scene: &Scene) -> String {
 }
 
 pub fn print(scene: &Scene) -> Result<()> {
-    let written = io::stdout().write_all(text(scene).as_bytes());
-    written.context("cannot write to standard output")
+    crate::stdout::print(text(scene))
 }
