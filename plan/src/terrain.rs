@@ -99,14 +99,16 @@ impl Terrain {
         !self.walkable.values().contains(&true)
     }
 
+    /// The speed on the slowest ground that can be walked.
+    pub fn slowest(&self) -> f64 {
+        let speeds = self.speeds.iter().flat_map(Grid::values);
+        let moving = speeds.filter(|&&speed| speed > 0.0);
+        moving.fold(self.top_speed, |slowest, &speed| slowest.min(speed.into()))
+    }
+
     /// Makes the doors walkable at the slowest speed, and gives the cells that were shut.
     pub fn open(&mut self, doors: &Grid<bool>) -> Vec<Cell> {
-        let moving = self
-            .speeds
-            .iter()
-            .flat_map(Grid::values)
-            .filter(|&&speed| speed > 0.0);
-        let slowest = moving.fold(self.top_speed, |slowest, &speed| slowest.min(speed.into()));
+        let slowest = self.slowest();
         let shut = doors
             .cells()
             .filter(|&cell| doors[cell] && !self.walkable[cell]);

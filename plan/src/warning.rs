@@ -60,8 +60,15 @@ pub enum Warning {
     PartialSpeeds(Source),
     #[error("--walkable or --speed has no data for {}, which cannot be walked; people there are moved to the nearest ground that can, which may be safer{}", count(.0, "cell"), if *.1 { ", and --indoors takes them for walls that stop the hazard" } else { "" })]
     GroundGaps(usize, bool),
-    #[error("{0} has an attribute of speeds, which is used only with --speed-attribute")]
-    UnusedSpeedAttribute(Source),
+    #[error("{0} has an attribute of speeds, {1}, which is used only with --speed-attribute")]
+    UnusedSpeedAttribute(Source, String),
+    #[error("{0}: the column {1} seems to close {rows}, but is not read: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
+    UnusedStatus(Source, String, Vec<String>),
+    #[error("own speeds are taken for speeds on the fastest {}. If any of that is faster, people are slower everywhere than they seem", match .1 {
+        By::Foot => format!("ground that has data, at {} m/s, but some ground has none", number(*.0, 2)),
+        By::Car => format!("road that was read, at {} km/h, but what lies far from the hazard's layer was not", number(.0 * 3.6, 0)),
+    })]
+    FastestGroundMissing(f64, By),
     #[error("{what} is read in m/s, and {} m/s is faster than most people run; {remedy}", number(*fastest, 2))]
     FastWalker {
         what: String,
@@ -144,7 +151,7 @@ pub enum Warning {
     NodataIsNever(&'static str),
     #[error("{0}: its nodata value is that of --burnt, so all its nodata counts as burnt")]
     NodataIsBurnt(Source),
-    #[error("the slices have no data for {} from the start, and for {} from some later time, and those are safe only until then. If nodata means dry, add --nodata-means never", count(unknown, "cell"), number(*lapsed as f64, 0))]
+    #[error("the slices have no data for {}. If nodata means dry, add --nodata-means never", slice_gaps(*unknown, *lapsed))]
     SliceGaps { unknown: usize, lapsed: usize },
     #[error("{0} says that its values are in {unit}, so --threshold is read in that unit too; to use another, write it, as in 0.3m", unit = excerpt(.1))]
     ThresholdUnit(Source, String),
@@ -393,6 +400,19 @@ pub enum RowFault {
     NoGround,
     #[error("reaching beyond the map, with all the people put in the part on the map")]
     Overhangs,
+}
+
+fn slice_gaps(unknown: usize, lapsed: usize) -> String {
+    let gaps = [
+        (unknown, "from the start"),
+        (
+            lapsed,
+            "from some later time, and those are safe only until then",
+        ),
+    ];
+    let gaps = gaps.into_iter().filter(|&(cells, _)| cells > 0);
+    let each = gaps.map(|(cells, when)| format!("{} {when}", count(cells, "cell")));
+    Vec::from_iter(each).join(", and for ")
 }
 
 fn joined(kind: GapKind) -> &'static str {

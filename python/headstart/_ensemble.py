@@ -100,7 +100,8 @@ def ensemble(
     if client is not None and not hasattr(client, "compute"):
         raise TypeError(f"client: expected a Dask Client, found {type(client).__name__}")
     labels = Labels.of(speed=speed, runs=runs)
-    all_runs = Runs(labels.align("runs", runs), labels, client, _arrays.thread_count(threads))
+    workers = _arrays.thread_count(threads)
+    all_runs = Runs(labels.align("runs", runs), labels, client, workers, time_unit or "s")
     size = 1.0 if cell_size is None else cell_size
     # The threads go to the runs, so each search has one.
     ground = read_ground(labels, speed, size, moves, elevation, threads=1)

@@ -11,12 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
 from ._extras import is_instance
 
 DESCRIPTION = "TIFFTAG_IMAGEDESCRIPTION"
 X_NAMES = ("x", "easting", "east", "lon", "longitude", "col", "column")
 Y_NAMES = ("y", "northing", "north", "lat", "latitude", "row")
 NODATA_KEYS = ("_FillValue", "missing_value", "nodata", "nodatavals")
+UNIT_KEYS = ("units", "unit")
+# About 5 m, within which two systems count as one.
+SAME_SYSTEM = 5e-5
 UNPACKED = {"scale_factor": 1, "add_offset": 0}
 
 
@@ -35,6 +39,11 @@ def attributes(value: Any) -> Mapping[Any, Any]:
         return {key: value.getncattr(key) for key in value.ncattrs() if key not in applied}
     attrs = getattr(value, "attrs", None)
     return attrs if isinstance(attrs, Mapping) else {}
+
+
+def stated_unit(value: Any) -> str | None:
+    units = (unit for key, unit in attributes(value).items() if str(key).lower() in UNIT_KEYS)
+    return next((it.decode() if isinstance(it, bytes) else str(it) for it in units if it), None)
 
 
 def declared(name: str, attrs: Mapping[Any, Any], key: str) -> list[float]:
@@ -103,7 +112,25 @@ class Labels:
                     f"{name}: its {theirs!r} coordinates are not those of {self.name}; "
                     "put both on one grid first"
                 )
+        if self._has_other_system(value):
+            raise ValueError(
+                f"{name}: its coordinate system is not that of {self.name}; reproject it first"
+            )
         return value
+
+    def _has_other_system(self, value: Any) -> bool:
+        """Whether the same coordinates are different places for it."""
+        texts = [system_of(self.coords), system_of(value.coords)]
+        if len(axes := self.axes()) < 2 or texts[0] == texts[1]:
+            return False
+        y, x = (float(axes[axis ^ self.is_swapped()][0]) for axis in (0, 1))
+        systems = [_native.System.parse(text) for text in texts if text]
+        places = [place for it in systems if it and (place := it.locate(x, y))]
+        return len(places) == 2 and not np.allclose(places[0], places[1], 0, SAME_SYSTEM)
+
+    def is_swapped(self) -> bool:
+        """Whether the first dimension is x."""
+        return bool(self.dims) and str(self.dims[0]).lower() in X_NAMES
 
     def axes(self) -> dict[int, NDArray[Any]]:
         """The numeric coordinates of the rows, as axis 0, and of the columns, as axis 1."""
@@ -130,6 +157,11 @@ class Labels:
         if not self.dims:
             return values
         return sys.modules["xarray"].DataArray(values, self.coords, self.dims, name)
+
+
+def system_of(coords: Any) -> str | None:
+    notes = (coordinate.attrs for coordinate in (coords or {}).values())
+    return next((str(attrs["crs_wkt"]) for attrs in notes if "crs_wkt" in attrs), None)
 
 
 def _is_axis(places: NDArray[Any]) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Raster, Shape
 from ._files import Band, Transform
-from ._labels import X_NAMES, Labels, is_even, same_places
+from ._labels import Labels, is_even, same_places, system_of
 
 # About a metre: systems that are written differently may be that far apart.
 SAME_DEGREES = 1e-5
@@ -53,10 +53,7 @@ class Grid:
 
     @classmethod
     def of(cls, labels: Labels, shape: Shape) -> "Grid":
-        notes = (coordinate.attrs for coordinate in (labels.coords or {}).values())
-        crs = next((str(attrs["crs_wkt"]) for attrs in notes if "crs_wkt" in attrs), None)
-        is_swapped = bool(labels.dims) and str(labels.dims[0]).lower() in X_NAMES
-        return cls(shape, labels.axes(), is_swapped, crs)
+        return cls(shape, labels.axes(), labels.is_swapped(), system_of(labels.coords))
 
     @property
     def transform(self) -> Transform | None:
@@ -69,7 +66,9 @@ class Grid:
 
     def overlaid(self, path: str, band: Band) -> NDArray[Any]:
         """A run's values cell for cell, which must agree with any coordinates that there are."""
-        if band.transform is None or (band.are_axes_guessed and not self.axes):
+        if band.transform is None:
+            return band.values
+        if band.are_axes_guessed and not self.axes:
             return band.as_stored()
         values = band.values.T if self.is_swapped else band.values
         left, width, _, top, _, height = band.transform

@@ -11,7 +11,16 @@ from numpy.typing import NDArray
 
 from . import _arrays, _native
 from ._extras import need
-from ._labels import DESCRIPTION, UNPACKED, X_NAMES, Y_NAMES, declared, is_even, nodata_markers
+from ._labels import (
+    DESCRIPTION,
+    UNPACKED,
+    X_NAMES,
+    Y_NAMES,
+    declared,
+    is_even,
+    nodata_markers,
+    stated_unit,
+)
 
 Time: TypeAlias = tuple[float, str | None]
 
@@ -65,7 +74,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         nodata=fills[0] if fills else None,
         name=str(array.name or ""),
         description=str(array.attrs.get(DESCRIPTION, "")),
-        unit=next((str(it) for key, it in array.attrs.items() if _is_unit(key) and it), None),
+        unit=stated_unit(array),
     )
     header = replace(header, **_packing(name, array))
     (least, most), has_mask = _valid_range(name, array), _has_mask(array)
@@ -94,10 +103,6 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         for part, time in zip(parts, times, strict=True)
     ]
     return found[0] if array.ndim == 2 else found
-
-
-def _is_unit(key: Hashable) -> bool:
-    return str(key).lower() in ("units", "unit")
 
 
 def _valid_range(name: str, array: Any) -> tuple[float, float]:

@@ -13,6 +13,7 @@ import numpy as np
 from . import _arrays, _files
 from ._labels import DESCRIPTION, Labels, attributes, declared_nodata, is_labelled, unlabelled
 from ._runs import Job, Tally, merge, tally_run
+from ._units import doubt_unit
 
 T = TypeVar("T")
 
@@ -29,6 +30,8 @@ class Runs:
     labels: Labels
     client: Any
     threads: int
+    unit: str
+    """That in which arrays are read."""
 
     def __iter__(self) -> Iterator[object]:
         if isinstance(self.source, str | os.PathLike):
@@ -42,6 +45,8 @@ class Runs:
             if isinstance(self.source, Iterator) and isinstance(unlabelled(run), np.ndarray):
                 run = run.copy()  # a generator may fill the same array again
             name = f"runs[{position}]"
+            if not isinstance(run, str | os.PathLike):
+                doubt_unit("runs", run, "time", self.unit)
             if hasattr(run, "ncattrs"):
                 # netCDF4 can be neither read on several threads nor sent to a worker.
                 run = _arrays.raster(name, run)
@@ -53,6 +58,7 @@ class Runs:
         """What `finish` makes of the tally of them all, worked out where that tally is."""
         # A stack's attributes are checked whole, or any of its runs might be the one blamed.
         declared_nodata("runs", self.source)
+        doubt_unit("runs", self.source, "time", self.unit)
         if self.client is None and not _is_lazy(self.source):
             return finish(job, self._on_threads(job))
         return self._through_dask(job, finish)

@@ -1,6 +1,5 @@
 """The ground, the hazard and the exits, as the native half takes them."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _native
 from ._arrays import Cells, Mask, Raster, Shape
 from ._labels import DESCRIPTION, Labels, attributes, declared, is_even, nodata_markers
+from ._units import doubt_unit
 
 CellSize: TypeAlias = float | tuple[float, float]
 Exits: TypeAlias = Cells | Literal["edge", "unreached"] | None
@@ -22,7 +22,6 @@ TWO_NEVERS = "it has both inf and NaN, which both count as never reached; is NaN
 HEIGHTS = (-990.0, 9000.0)
 # In m/s. Nothing that evacuates over the ground is faster, but 255 and 9999 often mean nodata.
 TOP_SPEED = 100.0
-OTHER_SPEED_UNITS = re.compile(r"k|mi|mph|ft|feet|ch|cm|mm|h(ou)?r|/ ?h|h-1", re.IGNORECASE)
 FEET_A_METRE = 1 / 0.3048
 
 
@@ -80,13 +79,13 @@ def read_ground(
     name: str = "speed",
 ) -> Ground:
     speeds = _arrays.raster(name, labels.align(name, speed))
-    if OTHER_SPEED_UNITS.search(unit := str(attributes(speed).get("units", ""))):
-        _arrays.warn(f"{name}: its units are {unit!r}, but it is read as metres a second")
+    doubt_unit(name, speed, "speed", "m/s")
     if name == "speed":
         doubt_speeds(name, speeds, "if that means nodata, mask it")
     heights = None
     if elevation is not None:
         heights = _arrays.raster("elevation", labels.align("elevation", elevation), speeds.shape)
+        doubt_unit("elevation", elevation, "length", "m")
         walked = speeds > 0
         strange = ((heights < HEIGHTS[0]) | (heights > HEIGHTS[1])) & walked
         _refuse("elevation", heights, strange, "no ground is there; if that means nodata")
@@ -226,6 +225,7 @@ def read_scenario(
     caution, times = Caution.checked(horizon, margin), None
     if arrival is not None:
         times = read_arrival("arrival", labels.align("arrival", arrival), ground.shape)
+        doubt_unit("arrival", arrival, "time", "s")
         if is_absent(times):
             _arrays.warn(f"arrival: {ABSENT}")
         elif np.fmax.reduce(times, axis=None) == np.inf and np.isnan(times)[ground.speed > 0].any():

@@ -60,6 +60,7 @@ impl RunFile {
                 "it is a drawing, and holds no times",
             ));
         }
+        let named = raster.unit_in_name(layer, units::seconds).map(|it| it.1);
         let (fields, grid, stored) = (PyDict::new(py), raster.grid, raster.stored);
         let transform = [
             grid.origin.x,
@@ -73,13 +74,6 @@ impl RunFile {
         fields.set_item("transform", grid.georeferenced.then_some(transform))?;
         fields.set_item("system", raster.crs.map(System))?;
         fields.set_item("seconds", raster.unit.as_deref().and_then(units::seconds))?;
-        let file = layer
-            .name()
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let mut names = [&*raster.name, &*file].into_iter();
-        let named = names.find_map(|name| units::in_name(name, units::seconds));
         fields.set_item("named_seconds", named)?;
         fields.set_item("unit", raster.unit.unwrap_or_default())?;
         fields.set_item("nodata", raster.nodata)?;

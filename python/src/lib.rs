@@ -9,6 +9,7 @@ mod inputs;
 mod plan;
 mod step;
 mod terrain;
+mod units;
 
 use headstart_core::{Cell, Grid};
 use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods};
@@ -46,6 +47,8 @@ mod _native {
     use crate::step::{escape, parse_map};
     #[pymodule_export]
     use crate::terrain::{deadline, min_speed, routes, spread, travel_time};
+    #[pymodule_export]
+    use crate::units::{unit_in_name, unit_size};
 
     #[pymodule_export]
     const TIE: f64 = headstart_core::terrain::TIE;

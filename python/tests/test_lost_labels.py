@@ -92,3 +92,28 @@ def test_a_unit_in_the_name_of_an_array_is_doubted(tmp_path):
     arrival = saved(tmp_path / "a.tif", UPRIGHT).rename("toa_seconds")
     with pytest.warns(UserWarning, match="toa_seconds"):
         headstart.plan(arrival=arrival, time_unit="min", **{**STUDY, "exits": (400005, 5000005)})
+
+
+@pytest.mark.parametrize("unit", ["ms", "min", "seconds since 2024-05-01"])
+def test_the_unit_of_an_arrival_array_is_not_passed_over(unit):
+    arrival = xr.DataArray(np.full((3, 3), 9.0), attrs={"units": unit})
+    with pytest.warns(UserWarning, match=f"^arrival: its units are '{unit}'"):
+        headstart.deadline(np.ones((3, 3)), arrival, "edge")
+    with pytest.warns(UserWarning, match="^arrival: its name is 'toa_ms'"):
+        headstart.deadline(np.ones((3, 3)), arrival.drop_attrs().rename("toa_ms"), "edge")
+
+
+@pytest.mark.parametrize("shaped", [list, iter, lambda runs: xr.concat(runs, "run").chunk()])
+def test_the_unit_of_a_run_is_compared_with_the_time_unit(shaped):
+    runs = [xr.DataArray(np.full((3, 3), 9.0), attrs={"units": "s"})] * 2
+    headstart.ensemble(np.ones((3, 3)), shaped(runs), "edge")
+    with pytest.warns(UserWarning, match="^runs: its units are 's', but it is read in min"):
+        headstart.ensemble(np.ones((3, 3)), shaped(runs), "edge", time_unit="min")
+
+
+def test_the_same_numbers_in_another_system_are_another_place(tmp_path):
+    arrival = saved(tmp_path / "a.tif", UPRIGHT).squeeze(drop=True)
+    speed = arrival / 900
+    headstart.deadline(speed.rio.write_crs(25833), arrival, "edge", cell_size=10)
+    with pytest.raises(ValueError, match="coordinate system is not that of speed"):
+        headstart.deadline(speed.rio.write_crs(23033), arrival, "edge", cell_size=10)

@@ -3,6 +3,7 @@
 import netCDF4
 import numpy as np
 import pytest
+import rasterio.shutil
 import xarray as xr
 from numpy.testing import assert_array_equal
 
@@ -50,3 +51,13 @@ def test_slices_arrive_when_netcdf4_says(seed, tmp_path):
     assert_array_equal(result.arrival, np.where(is_wet.any(axis=0), before, np.inf))
     assert_array_equal(result.arrival.y, places["y"])
     assert_array_equal(result.arrival.x, places["x"])
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+def test_gdal_writes_a_file_without_coordinates_from_the_bottom_up(tmp_path):
+    times, tiff, path = np.arange(6.0).reshape(3, 2), tmp_path / "a.tif", tmp_path / "a.nc"
+    with rasterio.open(tiff, "w", width=2, height=3, count=1, dtype="float32") as file:
+        file.write(times, 1)
+    rasterio.shutil.copy(tiff, path, driver="netCDF")
+    result = headstart.ensemble(np.ones((3, 2)), [path], "edge", time_unit="s", cell_size=1)
+    assert_array_equal(result.arrival, times)

@@ -30,6 +30,8 @@ pub struct Extract {
     pub tags: Vec<Tags>,
     /// The ids of the ways with nodes that the file lacks.
     pub broken: Vec<i64>,
+    /// Whether the file has highways that lie outside the area.
+    pub is_cropped: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -81,6 +83,7 @@ struct Kept {
     barriers: Vec<(Node, usize)>,
     ways: Vec<(i64, Vec<i64>, usize)>,
     tags: FxHashMap<Tags, usize>,
+    is_cropped: bool,
 }
 
 impl Kept {
@@ -108,9 +111,14 @@ impl Kept {
     }
 
     fn add_way(&mut self, id: i64, nodes: &[i64], tags: &[(&str, &str)], keys: &[&'static str]) {
-        if value(tags, "highway").is_some() && nodes.iter().any(|id| self.nodes.contains_key(id)) {
+        if value(tags, "highway").is_none() {
+            return;
+        }
+        if nodes.iter().any(|id| self.nodes.contains_key(id)) {
             let tags = self.number(tags, keys);
             self.ways.push((id, nodes.to_vec(), tags));
+        } else {
+            self.is_cropped = true;
         }
     }
 }
@@ -145,7 +153,7 @@ fn extract(
     );
     // Overpass writes the ways before their nodes.
     if !is_sorted {
-        kept.ways.clear();
+        (kept.ways, kept.is_cropped) = (Vec::new(), false);
         parse(&mut |element, tags| {
             if let Element::Way(id, nodes) = element {
                 kept.add_way(id, nodes, tags, keys);
@@ -167,6 +175,7 @@ fn extract(
 fn assembled(kept: Kept) -> Extract {
     let mut extract = Extract {
         barriers: kept.barriers,
+        is_cropped: kept.is_cropped,
         tags: vec![Tags::new(); kept.tags.len()],
         ..Extract::default()
     };

@@ -34,7 +34,7 @@ use super::crs::Crs;
 use super::files::{self, named, read_whole};
 use super::format::Format;
 use super::text;
-use crate::{GridSpec, Placement, Point, part};
+use crate::{GridSpec, Placement, Point, Source, part, units};
 use geotiff::Tiff;
 use netcdf::Variable;
 use sidecar::Sidecar;
@@ -133,6 +133,21 @@ impl Raster {
     /// Where its cells lie on the map. Its `grid` says so only if they are upright there.
     pub fn placement(&self) -> Placement {
         Placement::new(self.grid, self.reprojection.clone())
+    }
+
+    /// The first of its band's and its file's names that mentions a unit, and the size of that.
+    pub fn unit_in_name(
+        &self,
+        layer: &Source,
+        size: fn(&str) -> Option<f64>,
+    ) -> Option<(String, f64)> {
+        let file = layer
+            .name()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let mut names = [&*self.name, &*file].into_iter();
+        names.find_map(|name| Some((name.trim().to_owned(), units::in_name(name, size)?)))
     }
 
     /// With these values turned into nodata.

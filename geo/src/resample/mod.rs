@@ -96,7 +96,7 @@ impl Overlap {
     }
 
     /// Whether the two grids are upright and have the same cells.
-    fn is_identity<T>(&self, source: &Grid<T>) -> bool {
+    pub fn is_identity<T>(&self, source: &Grid<T>) -> bool {
         let same = |spans: &[Span], count: usize| {
             spans.len() == count && (0..count).all(|at| spans[at].cells == (at..at + 1))
         };

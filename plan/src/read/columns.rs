@@ -22,7 +22,7 @@ struct Role {
     stems: &'static str,
     /// Whole words of a name that do.
     words: &'static str,
-    /// Whether a name is only a unit of it, as in the second row of a header.
+    /// Whether a name suggests it by its unit, as the second row of a header does.
     is_unit: fn(&str) -> bool,
 }
 
@@ -46,8 +46,8 @@ const DELAY: Role = Role {
         key.strip_prefix("delay")
             .is_some_and(|unit| unit.is_empty() || TimeUnit::named(unit).is_some())
     },
-    stems: "delay milling premove preevac departure",
-    words: "depart response reaction wait prep preparation leave start",
+    stems: "delay milling premove preevac departure mobilis mobiliz",
+    words: "depart response reaction wait prep preparation leave start lag",
     is_unit: |name| {
         ["min", "mins", "minutes", "sec", "seconds", "hours"].contains(&&*column_key(name))
     },
@@ -57,9 +57,13 @@ const SPEED: Role = Role {
     option: "speed-column",
     is_usual: speeds::is_usual_name,
     stems: "speed velocity",
-    words: "pace spd kmh kph mph",
-    is_unit: |name| name.contains('/') && units::metres_a_second(name).is_some(),
+    words: "pace spd",
+    is_unit: |name| units::in_name(name, units::metres_a_second).is_some(),
 };
+
+pub fn suggests_speed(name: &str) -> bool {
+    SPEED.is_suggested_by(name)
+}
 
 /// The positions of the columns that are used.
 pub struct Columns {
@@ -219,7 +223,10 @@ mod tests {
                 "POP20 TOT_P TotPop household_ num_occupa Einwohner JINKO no_of_peop HH_SIZE",
             ),
             (DELAY, "delay_minu start_dela warning_de (min)"),
-            (SPEED, "walking_sp WALKINGSPE speed_m_mi km/h"),
+            (
+                SPEED,
+                "walking_sp WALKINGSPE speed_m_mi km/h walk_mps v_km_h",
+            ),
         ];
         for (role, names) in cases {
             for name in names.split(' ') {

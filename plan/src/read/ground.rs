@@ -8,7 +8,7 @@ use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::Kind;
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::{Feature, Features, Shape, column_key, is_blank};
+use headstart_geo::vector::{Feature, Features, Shape, is_blank};
 use headstart_geo::{GridSpec, Point, Source, units};
 
 use super::people::People;
@@ -23,7 +23,7 @@ use crate::options::GroundOptions;
 use crate::options::values::Amount;
 use crate::roads::profile::By;
 use crate::terrain::Terrain;
-use crate::{Error, Result, Warning};
+use crate::{Error, Options, Result, Warning};
 
 /// The speed where `--speed` names a file that does not say.
 const DEFAULT_SPEED: f64 = 1.1;
@@ -35,6 +35,8 @@ type Drawn<'a> = Vec<(&'a Source, &'a Features)>;
 struct Missing {
     unexplored: Option<Grid<bool>>,
     gaps: Option<Grid<bool>>,
+    /// The speed on the fastest ground, of which resampling may keep none.
+    top_speed: f32,
 }
 
 /// The ground as it is drawn.
@@ -61,19 +63,6 @@ pub fn read(
         (None, [layer]) => walkable_raster(layer, &mut missing, rasters, log)?,
         (None, _) => return Err(Error::SeveralGroundRasters),
     };
-    let has_speeds = |features: &Features| {
-        features
-            .columns
-            .iter()
-            .any(|name| speeds::is_usual_name(&column_key(name)))
-    };
-    for (layer, _) in drawn
-        .iter()
-        .flatten()
-        .filter(|(_, features)| attribute.is_none() && has_speeds(features))
-    {
-        log.warn(Warning::UnusedSpeedAttribute(Source::clone(layer)));
-    }
     let (own, mut outlines) = (options.speed.layer(), vec![shapes]);
     let drawn = own.map_or(drawn, |layer| {
         all_drawn(std::slice::from_ref(layer), vectors)
@@ -95,6 +84,7 @@ pub fn read(
     };
     let mut terrain = Terrain::new(walkable, speeds, usual, options.moves)?;
     (terrain.unexplored, terrain.gaps) = (missing.unexplored, missing.gaps);
+    terrain.top_speed = terrain.top_speed.max(missing.top_speed.into());
     let is_drawn = outlines.iter().any(|shapes| !shapes.is_empty());
     terrain.fences = is_drawn.then(|| Fences::new(outlines.iter().flatten(), map.grid));
     let names = Vec::from_iter(options.layers().map(Source::to_string));
@@ -108,11 +98,12 @@ pub fn read(
     Ok(terrain)
 }
 
-/// Warns if a gap in the ground's data may have changed where someone joins it, or stops a hazard.
+/// Warns if a gap in the ground's data may have changed where someone joins it or how fast they are,
+/// or stops a hazard.
 pub fn doubt_gaps(
     terrain: &mut Terrain,
     (people, snap): (&People, f64),
-    is_indoors: bool,
+    options: &Options,
     map: &Map,
     log: &Log,
 ) {
@@ -123,8 +114,12 @@ pub fn doubt_gaps(
     let near = LazyCell::new(|| buffer(&gaps, size, snap + size.x.max(size.y), MeasuredTo::Edge));
     let mut cells = (people.people.iter()).filter_map(|it| map.grid.cell_at(it.place?));
     let moves_anyone = people.areas.is_some() || cells.any(|it| !terrain.walkable[it] && near[it]);
+    let is_indoors = options.hazard.is_indoors();
     if count > 0 && (is_indoors || moves_anyone) {
         log.warn(Warning::GroundGaps(count, is_indoors));
+    }
+    if count > 0 && options.ground.speed.layer().is_some() {
+        people.doubt_own_speeds(options, terrain.top_speed, log);
     }
 }
 
@@ -293,6 +288,15 @@ fn speed_raster(
     par_update(&mut raster.values, move |_, speed| {
         *speed = speed.max(0.0) * scale
     });
+    if !overlap.is_identity(&raster.values) {
+        let mut most = overlap.gather(raster.values.clone(), 0.0, f32::max);
+        par_zip(
+            &mut most,
+            walkable,
+            |it, walkable| if walkable { it } else { 0.0 },
+        );
+        missing.top_speed = most.values().iter().copied().fold(0.0, f32::max);
+    }
     let mut speeds = overlap.gather(raster.values, 0.0, f32::min);
     let fastest = speeds.values().iter().copied().fold(0.0, f32::max);
     let remedy = unit.is_none().then_some("a GeoTIFF can state its unit");

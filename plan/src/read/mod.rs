@@ -24,6 +24,7 @@ mod response;
 mod roads;
 mod speeds;
 mod stated;
+mod unused;
 mod vectors;
 
 pub use exits::edge;
@@ -101,14 +102,14 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         Given::Cells(terrain, _) => Sites::Cells(map.grid, &terrain.walkable),
     };
     let people = people::read(options, &vectors, &marks.people, &map, &sites, log)?;
-    if let Given::Cells(terrain, _) = &mut given {
-        ground::doubt_gaps(
-            terrain,
-            (&people, snap),
-            options.hazard.is_indoors(),
-            &map,
-            log,
-        );
+    match &mut given {
+        Given::Cells(terrain, _) => {
+            ground::doubt_gaps(terrain, (&people, snap), options, &map, log)
+        }
+        Given::Roads(drawn) if drawn.drawing.may_lack_fastest => {
+            people.doubt_own_speeds(options, drawn.drawing.top_speed, log);
+        }
+        Given::Roads(_) => {}
     }
     let People {
         columns,

@@ -7,7 +7,7 @@ use super::placing::{Target, check_order};
 use super::rasters::{Base, Rasters};
 use super::roads::{self, Drawn, Extracts};
 use super::vectors::Vectors;
-use super::{choose_map, reproject};
+use super::{choose_map, reproject, unused};
 use crate::error::within;
 use crate::log::Log;
 use crate::options::{GroundOptions, HazardOptions};
@@ -25,6 +25,7 @@ pub struct Opened<'a> {
 /// `hazard` has the rasters in the files that `options` name.
 pub fn open<'a>(options: &'a Options, hazard: &HazardOptions, log: &Log) -> Result<Opened<'a>> {
     let mut vectors = Vectors::read(options, log)?;
+    unused::warn(options, &vectors, log);
     let mut base = base(&options.ground, hazard, &vectors)?;
     let on_roads = options.ground.roads.as_ref();
     if let Some(on_roads) = on_roads {

@@ -31,6 +31,18 @@ pub struct People {
     pub areas: Option<Areas>,
 }
 
+impl People {
+    /// Warns, if anyone has a speed of their own, that faster ground than `top_speed` may be missing.
+    pub fn doubt_own_speeds(&self, options: &Options, top_speed: f64, log: &Log) {
+        if !options.questions.speeds.is_empty() || self.people.iter().any(|it| it.speed.is_some()) {
+            log.warn(Warning::FastestGroundMissing(
+                top_speed,
+                options.ground.by(),
+            ));
+        }
+    }
+}
+
 /// `marked` are a plain map's people. `sites` gives the ground that areas are spread over.
 pub fn read<'a>(
     all: &Options,

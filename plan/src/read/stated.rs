@@ -97,19 +97,11 @@ pub fn doubt_name(
     is_less_safe: impl Fn(f64) -> bool,
     log: &Log,
 ) {
-    let file = layer
-        .name()
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let named = [&*raster.name, &*file]
-        .into_iter()
-        .find_map(|name| Some((name, units::in_name(name, size)?)));
-    if let Some((name, unit)) = named
+    if let Some((name, unit)) = raster.unit_in_name(layer, size)
         && raster.unit.as_deref().and_then(size).is_none()
         && is_less_safe(unit)
     {
-        log.warn(Warning::UnitInName(layer.clone(), name.trim().to_owned()));
+        log.warn(Warning::UnitInName(layer.clone(), name));
     }
 }
 

@@ -244,6 +244,13 @@ impl Profile {
         })
     }
 
+    /// A road as it would be without its access tags.
+    pub fn unbanned(self, tags: Tags) -> Option<Street> {
+        let is_access = |key| ACCESS_KEYS[self.by as usize].contains(key);
+        let others = tags.0.iter().filter(|(key, _)| !is_access(key));
+        self.street(Tags(&Vec::from_iter(others.cloned())))
+    }
+
     /// The seconds that it takes to pass a barrier, if it can be passed.
     pub fn barrier(self, tags: Tags) -> Option<f64> {
         let invitation = self.invitation(tags);

@@ -39,16 +39,21 @@ impl GridError {
         } else {
             size.x.hypot(size.y)
         };
+        // A polygon of slow ground may lose a cell of its width, wherever a route crosses it.
+        let across = match terrain.fences {
+            Some(_) => size.x.hypot(size.y) / terrain.slowest(),
+            None => 0.0,
+        };
         let mut all = Self::default();
         // Without people, the middle of the map stands for all of it.
         let middle = Cell::new(map.grid.rows / 2, map.grid.cols / 2);
         all.add(
             hazard,
-            metres / terrain.top_speed,
+            across.max(metres / terrain.top_speed),
             people.is_empty().then_some(middle),
         );
         for walker in walkers {
-            let walking = metres / (terrain.speed_at(walker.walk.to) * walker.pace);
+            let walking = across.max(metres / terrain.speed_at(walker.walk.to)) / walker.pace;
             let cells = tightest[walker.person].into_iter().chain([walker.walk.to]);
             all.add_person(hazard, &people[walker.person], walking, cells);
         }

@@ -398,3 +398,56 @@ fn a_pace_is_no_speed() {
         &["convert it"],
     );
 }
+
+#[test]
+fn to_lose_the_fastest_ground_makes_nobody_faster_without_a_warning() {
+    let site = Site::new();
+    row(&site, "floor.asc", "1 1 1 1");
+    site.file("p.csv", "x,y,speed\n400005,5000005,1\n");
+    let flags = "--walkable floor.asc --speed speed.asc --people p.csv --exits 400025,5000005";
+    row(&site, "speed.asc", "1 1 1 2");
+    assert!(!warns(&site, flags, "fastest ground"));
+    assert_eq!(site.column("escape_s"), "40.000");
+    row(&site, "speed.asc", "1 1 1 _");
+    assert!(warns(
+        &site,
+        flags,
+        "fastest ground that has data, at 1 m/s"
+    ));
+    // The map's cells take the slowest of these, and so none of them is fast.
+    let fine = "1 1 1 1 1 1 1 2 / 1 1 1 1 1 1 1 1";
+    site.grid("speed.asc", (400_000.0, 5_000_000.0), 5.0, fine);
+    site.plan(flags);
+    assert_eq!(site.column("escape_s"), "40.000");
+}
+
+#[test]
+fn a_shelter_that_is_listed_as_closed() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --refuges r.csv"));
+    row(&site, "a.asc", "50 60 70");
+    for (status, is_shut) in [("OPEN", false), ("CLOSED", true), ("Full", true)] {
+        site.file(
+            "r.csv",
+            format!("x,y,shelter_status\n400005,5000005,{status}\n"),
+        );
+        assert_eq!(warns(&site, &flags, "seems to close 1 row"), is_shut);
+    }
+}
+
+#[test]
+fn the_error_of_the_cells_allows_for_the_slowest_ground() {
+    let site = Site::new();
+    let strip = |from, to, speed| {
+        let ring = json!([[[from, 0], [to, 0], [to, 50], [from, 50], [from, 0]]]);
+        ("Polygon", ring, json!({"speed": speed}))
+    };
+    site.features("g.json", &[strip(0, 200, 1.0), strip(96, 134, 0.05)]);
+    site.grid("a.asc", (0.0, 0.0), 200.0, "850");
+    site.plan(
+        "--walkable g.json --speed-attribute speed --cell-size 10 --crs local --arrival a.asc \
+         --time-unit s --from 5,25 --exits 195,25",
+    );
+    // The true walk takes 912 s, but the marsh is only three cells wide.
+    assert_eq!(site.column("status"), "escapes");
+    assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}

@@ -78,7 +78,7 @@ fn slices_go_in_numeric_order_and_a_cell_arrives_with_the_slice_before() {
     let ran = site.plan(&flags.replace("unreached", "500015,4000005"));
     assert!(
         ran.err
-            .contains("for 1 cell from the start, and for 3 from some later time"),
+            .contains("for 1 cell from the start, and for 3 cells from some later time"),
         "{}",
         ran.err
     );

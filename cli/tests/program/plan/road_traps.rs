@@ -178,10 +178,53 @@ fn to_shut_the_fastest_road_makes_nobody_faster() {
         site.plan(&format!("{STUDY} --people people.csv"));
         site.column("escape_s")
     };
-    assert_eq!(
-        escape(json!({"highway": "primary", "access": "no"})),
-        escape(json!({"highway": "primary"}))
-    );
+    let open = escape(json!({"highway": "primary"}));
+    for key in ["access", "motor_vehicle"] {
+        assert_eq!(escape(json!({"highway": "primary", key: "no"})), open);
+    }
+}
+
+#[test]
+fn own_speeds_are_doubted_if_a_faster_road_may_not_have_been_read() {
+    let node = |id, lon| format!(r#"<node id="{id}" lat="45.154" lon="{lon}"/>"#);
+    let way = |from, to, class| {
+        format!(
+            r#"<way id="{from}"><nd ref="{from}"/><nd ref="{to}"/><tag k="highway" v="{class}"/></way>"#
+        )
+    };
+    let nodes = [(1, 15.001), (2, 15.002), (3, 15.1), (4, 15.2)].map(|(id, lon)| node(id, lon));
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let flags = "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 --by car \
+        --exits 500150,5000060 --from 500090,5000060";
+    for (far, own, is_doubted) in [
+        (way(3, 4, "motorway"), "--speeds 20km/h", true),
+        (way(3, 4, "motorway"), "", false),
+        (String::new(), "--speeds 20km/h", false),
+    ] {
+        let (nodes, near) = (nodes.concat(), way(1, 2, "residential"));
+        site.file("roads.osm", format!("<osm>{nodes}{near}{far}</osm>"));
+        let warnings = site.plan(&format!("{flags} {own}")).err;
+        assert_eq!(warnings.contains("read, at 25 km/h"), is_doubted);
+    }
+}
+
+#[test]
+fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
+    for (tags, words) in [
+        (json!({"STATUS": "Closed"}), Some("STATUS seems to close")),
+        (json!({"is_open": false}), Some("is_open seems to close")),
+        (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
+        (json!({"status": "open", "blocked": 0}), None),
+        (json!({"access": "no", "maxspeed": 30}), None),
+    ] {
+        let mut tags = tags;
+        tags["highway"] = "service".into();
+        let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
+        let is_doubted = warnings.contains("roads.geojson");
+        assert_eq!(is_doubted, words.is_some(), "{warnings}");
+        assert!(warnings.contains(words.unwrap_or_default()), "{warnings}");
+    }
 }
 
 #[test]

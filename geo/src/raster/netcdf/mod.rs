@@ -322,8 +322,11 @@ fn place(
         return Ok((placement, crs, Some(doubt)));
     }
     has_cells(dims)?;
+    // GDAL writes the bottom row first, and signs its files.
+    let is_bottom_up = !file.text("GDAL").is_empty();
+    let top = if is_bottom_up { "last" } else { "first" };
     let doubt = format!(
-        "it has no coordinates, so its rows are taken to run along {other}, with the first {one} at the top"
+        "it has no coordinates, so {other} is taken for its columns, and {one} for its rows with the {top} at the top"
     );
-    Ok((Placement::as_stored(dims), None, Some(doubt)))
+    Ok((Placement::unplaced(dims, is_bottom_up), None, Some(doubt)))
 }

@@ -32,10 +32,10 @@ struct Plane {
 }
 
 impl Placement {
-    pub fn as_stored(dims: [usize; 2]) -> Self {
+    pub fn unplaced(dims: [usize; 2], is_bottom_up: bool) -> Self {
         Self {
             dims,
-            reversed: [false; 2],
+            reversed: [is_bottom_up, false],
             transform: None,
             is_guessed: true,
         }

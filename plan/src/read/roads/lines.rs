@@ -35,6 +35,8 @@ pub struct Drawing<'a> {
     pub uses_speed: bool,
     /// That of the fastest road, even if it is shut: a closure must not make anyone faster.
     pub top_speed: f64,
+    /// Whether a faster road may have been left unread.
+    pub may_lack_fastest: bool,
     /// By their id and place, since the ids of unsaved nodes repeat from file to file.
     nodes: FxHashMap<(i64, [u64; 2]), usize>,
     /// The last vertex in each square, and the one before each in its square.
@@ -51,6 +53,7 @@ impl<'a> Drawing<'a> {
             left_out: 0,
             uses_speed: false,
             top_speed: f64::MIN_POSITIVE,
+            may_lack_fastest: false,
             nodes: FxHashMap::default(),
             squares: FxHashMap::default(),
             earlier: Vec::new(),
@@ -67,10 +70,19 @@ impl<'a> Drawing<'a> {
             Some((street.speed?, street.is_shut, self.roads.add_street(street)))
         };
         let streets = Vec::from_iter(extract.tags.iter().map(street));
+        // On foot, no class of road is faster than a walk.
+        match profile.by {
+            By::Foot => self.top_speed = self.top_speed.max(profile.walking),
+            By::Car => self.may_lack_fastest |= extract.is_cropped,
+        }
         let key = |node: &Node| (node.id, [node.at.x, node.at.y].map(f64::to_bits));
         for way in &extract.ways {
             let Some((speed, is_shut, street)) = streets[way.tags] else {
-                self.left_out += 1;
+                let tags = Tags(&extract.tags[way.tags]);
+                match tags.has_class() {
+                    true => self.leave_out(tags, None),
+                    false => self.left_out += 1,
+                }
                 continue;
             };
             self.top_speed = self.top_speed.max(speed);
@@ -131,7 +143,7 @@ impl<'a> Drawing<'a> {
             }
             let new = |tags: &osm::Tags| Some(self.roads.add_street(profile.street(Tags(tags))?));
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
-                self.left_out += 1;
+                self.leave_out(Tags(&columns.tags(feature)), own_speed);
                 continue;
             };
             let is_shut = self.roads.streets[street].is_shut || own_speed == Some(0.0);
@@ -190,6 +202,15 @@ impl<'a> Drawing<'a> {
             log.warn(Warning::NotLines(layer.clone(), not_lines));
         }
         Ok(())
+    }
+
+    /// Counts a line that is not for this way of travel. A ban must not make anyone faster.
+    fn leave_out(&mut self, tags: Tags, own_speed: Option<f64>) {
+        self.left_out += 1;
+        if let Some(street) = self.options.profile.unbanned(tags) {
+            let speed = own_speed.or(street.speed).or(self.options.speed);
+            self.top_speed = self.top_speed.max(speed.unwrap_or(0.0));
+        }
     }
 
     fn vertex_at(&mut self, at: Point) -> usize {

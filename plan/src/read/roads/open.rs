@@ -3,7 +3,7 @@
 use headstart_geo::crs::Crs;
 use headstart_geo::osm::{self, Extract};
 use headstart_geo::segment::Segment;
-use headstart_geo::vector::{Features, column_key};
+use headstart_geo::vector::Features;
 use headstart_geo::{Bounds, GridSpec, Point, Source, check_size};
 
 use super::capacities;
@@ -185,14 +185,6 @@ fn add_layers(
     let capacities = columns_named(&layers, capacity, Error::NoFeaturesForCapacities)?;
     let columns = speeds.into_iter().zip(capacities).map(<[_; 2]>::from);
     for (&(file, layer, features), columns) in layers.iter().zip(columns) {
-        if attribute.is_none()
-            && features
-                .columns
-                .iter()
-                .any(|name| speeds::is_usual_name(&column_key(name)))
-        {
-            log.warn(Warning::UnusedSpeedAttribute(layer.clone()));
-        }
         within(
             layer,
             drawing.add_features(file, layer, features, columns, log),

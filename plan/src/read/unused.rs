@@ -1,0 +1,77 @@
+//! Attributes of the ground and the exits that are not read, but would make an answer worse.
+
+use headstart_geo::vector::{Features, column_key, is_number};
+use headstart_geo::{Source, units};
+
+use super::columns::suggests_speed;
+use super::speeds;
+use super::vectors::Vectors;
+use crate::log::Log;
+use crate::options::values::{ExitChoice, Place};
+use crate::roads::profile::By;
+use crate::roads::tags::KEYS;
+use crate::{Options, Warning};
+
+/// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
+const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
+    destroyed collapsed washedout";
+/// The columns whose "no" says so.
+const OPEN: &str = "open passable walkable usable available active access foot";
+
+pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
+    let ground = &options.ground;
+    let roads = ground.roads.iter().flat_map(|roads| &roads.files);
+    let exits = options.exits.exits.iter().filter_map(ExitChoice::place);
+    let exits = exits.chain(&options.exits.refuges).filter_map(Place::layer);
+    let drawn = |layer| Some((layer, vectors.get(layer)?));
+    let others = ground.walkable.iter().chain(exits);
+    let all = (roads.clone().map(|it| (it, KEYS))).chain(others.map(|it| (it, &[][..])));
+    for (layer, read) in all {
+        if let Some(features) = vectors.get(layer) {
+            warn_of_shut(layer, features, read, log);
+        }
+    }
+    if ground.speed_attribute.is_none() {
+        for (layer, features) in roads.chain(&ground.walkable).filter_map(drawn) {
+            if let Some(column) = speed_column(features, ground.by()) {
+                log.warn(Warning::UnusedSpeedAttribute(layer.clone(), column.clone()));
+            }
+        }
+    }
+}
+
+/// The columns that are `read` are obeyed already.
+fn warn_of_shut(layer: &Source, features: &Features, read: &[&str], log: &Log) {
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    for (at, name) in features.columns.iter().enumerate() {
+        let key = column_key(name);
+        let words = match key.strip_prefix("is").unwrap_or(&key) {
+            _ if read.iter().any(|it| column_key(it) == key) => continue,
+            key if is_in(SHUT, key) => "yes y true t 1",
+            key if is_in(OPEN, key) => "no n false f 0 closed",
+            key if key.contains("stat") || key.contains("cond") || key.contains("clos") => SHUT,
+            _ => continue,
+        };
+        let shut = features.features.iter();
+        let shut = shut.filter(|row| is_in(words, &column_key(&row.attributes[at])));
+        let rows = Vec::from_iter(shut.map(|row| features.place_of(row)));
+        if !rows.is_empty() {
+            log.warn(Warning::UnusedStatus(layer.clone(), name.clone(), rows));
+        }
+    }
+}
+
+/// A column that seems to give each feature's speed.
+fn speed_column(features: &Features, by: By) -> Option<&String> {
+    let is_one = |&(at, name): &(usize, &String)| {
+        let key = column_key(name);
+        // OpenStreetMap's limit is read as a tag, and no limit slows a walker.
+        let is_limit = key.contains("maxspeed") || by == By::Foot && key.contains("lim");
+        let has_numbers = || {
+            let mut cells = features.features.iter().map(|row| &row.attributes[at]);
+            cells.any(|cell| is_number(units::split(cell).0))
+        };
+        speeds::is_usual_name(&key) || suggests_speed(name) && !is_limit && has_numbers()
+    };
+    Some(features.columns.iter().enumerate().find(is_one)?.1)
+}

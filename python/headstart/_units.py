@@ -1,0 +1,31 @@
+"""The unit that an array states. It is never applied, since attributes outlive arithmetic."""
+
+import math
+import re
+from typing import Any, Literal
+
+from . import _arrays, _native
+from ._labels import stated_unit
+
+Quantity = Literal["time", "length", "speed"]
+
+# Dask ends its arrays' names in a hash, whose letters could spell a unit.
+DASK_TOKEN = re.compile("[0-9a-f]{32}$")
+
+
+def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
+    """Warns if the attributes or the name of an array give another unit than it is read in."""
+    own, stated = _native.unit_size(quantity, unit), stated_unit(array) or ""
+    assert own
+    if " since " in stated:
+        _arrays.warn(f"{name}: its units are {stated!r}, so that date is taken to be time 0")
+    if size := _native.unit_size(quantity, stated):
+        source = f"its units are {stated!r}"
+    else:
+        label = DASK_TOKEN.sub("", str(getattr(array, "name", "")))
+        size, source = _native.unit_in_name(quantity, label), f"its name is {label!r}"
+    if size and not math.isclose(size, own):
+        _arrays.warn(
+            f"{name}: {source}, but it is read in {unit}; convert it, or if you have, "
+            f"set its units to {unit!r}"
+        )
