@@ -87,7 +87,7 @@ def labelled(values, **attrs):
 
 
 def test_labels_come_back():
-    arrival = labelled(np.where(ARRIVAL == 99, -1, ARRIVAL), _FillValue=-1, units="min")
+    arrival = labelled(np.where(ARRIVAL == 99, -1, ARRIVAL), _FillValue=-1, units="s")
     expected = headstart.deadline(
         SPEED, np.where(ARRIVAL == 99, np.inf, ARRIVAL), EXITS, cell_size=10
     )
