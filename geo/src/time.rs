@@ -46,7 +46,7 @@ impl Stamp {
         let is_gregorian = ["", "standard", "gregorian", "proleptic_gregorian"]
             .contains(&calendar.to_lowercase().as_str());
         value.is_finite().then_some(())?;
-        Some(match units.split_once(" since ") {
+        Some(match split_dated(&units) {
             Some((unit, start)) => Self::Since {
                 value,
                 unit: seconds_in(unit)?,
@@ -122,7 +122,15 @@ pub fn elapsed(stamps: &[Stamp], bare: f64) -> Result<Vec<f64>> {
 
 /// Whether values in this unit count from a date.
 pub fn is_dated(unit: &str) -> bool {
-    unit.to_lowercase().contains(" since ")
+    split_dated(&unit.to_lowercase()).is_some()
+}
+
+/// The unit and the date in `hours since ...`. UDUNITS has other words for "since", which plain
+/// English has too, as in `minutes after ignition`.
+fn split_dated(unit: &str) -> Option<(&str, &str)> {
+    let others = [" after ", " from ", " ref ", "@"].into_iter();
+    let mut others = others.filter_map(|word| unit.split_once(word));
+    (unit.split_once(" since ")).or_else(|| others.find(|(_, start)| date(start).is_some()))
 }
 
 /// Arrival times that count from a date are taken to count from time 0. This refuses the earliest

@@ -36,7 +36,15 @@ const SPEEDS: [(&[&str], f64); 6] = [
 ];
 
 /// A unit's letters alone: `m s-1`, `m/s` and `M_S` are all `ms`.
+/// One with a factor, as `0.1 m` and `m/10s` have, is no unit that is known.
 fn letters(unit: &str) -> String {
+    let has_factor = |part: &str| {
+        part.trim_start()
+            .starts_with(|it: char| it.is_ascii_digit())
+    };
+    if unit.split('/').any(has_factor) {
+        return String::new();
+    }
     let letters = unit.chars().filter(|symbol| symbol.is_alphabetic());
     letters.flat_map(char::to_lowercase).collect()
 }
@@ -76,7 +84,16 @@ pub fn metres_a_second(unit: &str) -> Option<f64> {
 
 /// The size of the last unit that a name mentions, as `Time (s)` and `speed_km_h_mean` do.
 pub fn in_name(name: &str, size: fn(&str) -> Option<f64>) -> Option<f64> {
-    let words = words(name);
+    // Neither `order's` nor `minute(s)` ends in seconds.
+    let name = name.replace("'s", "").replace("’s", "");
+    let plural = name.contains("(s)").then(|| name.replace("(s)", " "));
+    let in_words = |name: &str| last_unit(&words(name), size);
+    plural
+        .and_then(|name| in_words(&name))
+        .or_else(|| in_words(&name))
+}
+
+fn last_unit(words: &[String], size: fn(&str) -> Option<f64>) -> Option<f64> {
     // A letter that begins a name may mean anything, and `min_time` is a least time.
     let is_label = |first: &String| first.len() == 1 || first == "min" && words.len() > 1;
     let unit = |run: &[String]| size(&run.join("/"));
@@ -134,8 +151,8 @@ mod tests {
             }
         }
         assert_eq!(
-            ["m", "metres", "min", "fast", ""].map(metres_a_second),
-            [None; 5]
+            ["m", "metres", "min", "fast", "", "0.1 m s-1", "m/10s"].map(metres_a_second),
+            [None; 7]
         );
     }
 
@@ -152,9 +169,18 @@ mod tests {
                 1.0 / 3.6
             ));
         }
-        for name in ["Arrival Time (min)", "toa_mins_v2", "Minutes", "min"] {
+        for name in [
+            "Arrival Time (min)",
+            "toa_mins_v2",
+            "Minutes",
+            "min",
+            "Delay minute(s)",
+            "Time(s) in mins",
+            "mins from the order's issue",
+        ] {
             assert_eq!(in_name(name, seconds), Some(60.0), "{name}");
         }
+        assert_eq!(in_name("delay(s)", seconds), Some(1.0));
         assert_eq!(in_name("speed_mid", metres_a_second), None);
         let others = ["min_time", "h", "d_time", "times"];
         assert_eq!(others.map(|name| in_name(name, seconds)), [None; 4]);

@@ -14,8 +14,11 @@ use headstart_geo::resample::{Overlap, crop};
 use headstart_geo::{GridSpec, Placement, Point};
 use serde::{Deserialize, Serialize};
 
-/// The most that a way of 16 directions is longer than a straight one.
-const SIXTEEN_MOVES_EXCESS: f64 = 0.028;
+/// The most that a way of 16 directions is longer than a straight one: 2.8% on square cells.
+fn sixteen_moves_excess(cell: Point) -> f64 {
+    let widest_angle = (cell.x.max(cell.y) / cell.x.min(cell.y) / 2.0).atan();
+    (1.0 / (widest_angle / 2.0).cos() - 1.0).max(0.028)
+}
 
 /// Seconds as they are stored: `f32` for a study's large grids, or `f64`.
 pub trait Time: Copy + Default + PartialOrd + Into<f64> + Send + Sync {
@@ -301,7 +304,7 @@ impl<T: Time> Hazard<T> {
             .map(|other| (self.arrival[other].into() - own).abs());
         [
             steps.filter(|step| step.is_finite()).fold(0.0, f64::max),
-            own.max(0.0) * SIXTEEN_MOVES_EXCESS,
+            own.max(0.0) * sixteen_moves_excess(self.placement.grid.cell_sides()),
         ]
     }
 

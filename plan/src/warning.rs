@@ -124,6 +124,32 @@ pub enum Warning {
         "{0} has steep steps, as at {1}, that are narrower than the map's cells and may be missed; give a smaller --cell-size, or put them in --closed"
     )]
     MissedSteps(Source, Point),
+    #[error(
+        "{0} has ridges or ditches one cell wide, as at {1}, and diagonal and knight's moves step over them as if they were flat. Use finer cells or --moves 4, or put them in --closed"
+    )]
+    SkippedRidge(Source, Point),
+    #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
+    PeopleWithoutHeight(Source, usize),
+    #[error(
+        "{0} is resampled to the map's cells, which may shut its narrowest doors; with --indoors, the rooms beyond would then seem safe. Give the ground's rasters one grid"
+    )]
+    ResampledIndoors(Source),
+    #[error("{0}: its transparent pixels are walked; if they are nodata, give it as a GeoTIFF")]
+    TransparentGround(Source),
+    #[error("{0} is an image, so it marks its {pixels} that are light or transparent, and not the dark ones; if that is the wrong way round, give it as a GeoTIFF", pixels = count(.1, "pixel"))]
+    ImageMask(Source, usize),
+    #[error(
+        "{0} does not have north up, but the map has no coordinates, so its first row is put at the top; it may be mirrored or turned"
+    )]
+    OverlaidAskew(Source),
+    #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
+    OverlaidSmaller(Source, f64, f64),
+    #[error(
+        "{0}: the times start long after time 0, from which delays count. If they are times of day, or the first is a date that stands for none, the deadlines are far too late"
+    )]
+    LateSeries(Source),
+    #[error("{0} has shapes of its own, so --x-column and --y-column are not used for it")]
+    IdleCoordinateColumns(Source),
     #[error("{0} has no elevation for {cells}, which cannot be walked", cells = count(.1, "walkable cell"))]
     NoElevation(Source, usize),
     #[error("{0} has no effect as a door, since all of it is walkable already")]

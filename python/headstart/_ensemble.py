@@ -108,7 +108,7 @@ def ensemble(
     was_labelled = bool(labels.dims)
     job = Job(
         grid=Grid.of(labels, ground.shape),
-        has_cell_size=cell_size is not None,
+        cell_size=None if cell_size is None else ground.cell_size,
         time_unit=time_unit,
         nodata=None if nodata is None else float(nodata),
         caution=Caution.checked(horizon, margin),

@@ -57,6 +57,8 @@ def _texts(column: Any) -> list[str]:
     def text(value: object) -> str:
         if isinstance(value, timedelta):
             return f"{value.total_seconds()}s"
+        if isinstance(value, np.ndarray | tuple | set):
+            return str(value.tolist() if isinstance(value, np.ndarray) else list(value))
         return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
     pairs = zip(column.array, column.isna(), strict=True)

@@ -46,6 +46,10 @@ def stated_unit(value: Any) -> str | None:
     return next((it.decode() if isinstance(it, bytes) else str(it) for it in units if it), None)
 
 
+def is_depth(value: Any) -> bool:
+    return str(attributes(value).get("positive", "")).lower() == "down"
+
+
 def declared(name: str, attrs: Mapping[Any, Any], key: str) -> list[float]:
     try:
         return [float(number) for number in np.asarray(attrs.get(key, []), float).flat]
@@ -105,7 +109,10 @@ class Labels:
             self.coords = {key: at.variable for key, at in coords if set(at.dims) <= set(self.dims)}
             return value
         for ours, theirs in zip(self.dims, value.dims[-2:], strict=True):
-            if ours in self.coords and theirs in value.coords:
+            if ours not in self.coords and theirs in value.coords:
+                # The arguments that follow must agree with this one.
+                self.coords[ours] = value[theirs].rename({theirs: ours}).variable
+            elif theirs in value.coords:
                 if same_places(self.coords[ours].values, value[theirs].values):
                     continue
                 raise ValueError(
@@ -152,6 +159,12 @@ class Labels:
             for name, at in (self.coords or {}).items()
             if name in self.dims or "crs_wkt" in at.attrs
         )
+
+    def is_in_kilometres(self) -> bool:
+        units = (
+            str(self.coords[dim].attrs.get("units", "")) for dim in self.dims if dim in self.coords
+        )
+        return any(unit.lower().startswith(("km", "kilo")) for unit in units)
 
     def restore(self, values: NDArray[Any], name: str) -> Any:
         if not self.dims:

@@ -13,6 +13,7 @@ from ._labels import Labels, is_even, same_places, system_of
 
 # About a metre: systems that are written differently may be that far apart.
 SAME_DEGREES = 1e-5
+METRES_A_DEGREE = 111_200
 UNCOVERED = "it does not cover all the ground, and the rest counts as reached from the start"
 UNREAD_SYSTEM = "the coordinate system of speed is not understood, and is taken to be this file's"
 
@@ -98,6 +99,19 @@ class Grid:
             warnings.append(UNREAD_SYSTEM)
         arrival = np.ascontiguousarray(arrival.T if self.is_swapped else arrival)
         return arrival, warnings, Place.of(path, self.transform, system or band.system)
+
+
+def cell_metres(band: Band) -> float:
+    """The shorter side of a file's cells on the ground, roughly; 0 if it does not say."""
+    if band.transform is None or band.are_axes_guessed:
+        return 0.0
+    x, width, skew_x, y, skew_y, height = band.transform
+    steps = [(width, skew_y), (skew_x, height)]
+    corners = [band.system and band.system.locate(x + dx, y + dy) for dx, dy in [(0, 0), *steps]]
+    if len(places := [corner for corner in corners if corner]) == len(corners):
+        scale = METRES_A_DEGREE * np.array([np.cos(np.radians(places[0][1])), 1])
+        steps = list((np.array(places[1:]) - places[0]) * scale)
+    return float(min(np.hypot(*step) for step in steps))
 
 
 def misplaced(path: str, grid: str) -> ValueError:

@@ -13,6 +13,9 @@ from . import _arrays, _frames, _native, _rasters
 from ._extras import is_instance, need
 from ._results import Plan
 
+# These take a point only as a layer, and not as (x, y).
+LAYERS_ONLY = ("closed", "open", "people", "sites")
+
 
 def plan(study: str | os.PathLike[str] | None = None, /, **options: Any) -> Plan:
     """Runs a whole study, as ``headstart plan`` does, on files or on layers in memory.
@@ -84,7 +87,11 @@ class _Call:
             self.opened += filter(None, [value.encoding.get("source")])
             return _rasters.layers(name, value, self.faults)
         if is_instance(value, "shapely", "Geometry"):
-            if value.geom_type == "Point" and not value.is_empty:
+            if (
+                value.geom_type == "Point"
+                and not value.is_empty
+                and not name.startswith(LAYERS_ONLY)
+            ):
                 return [value.x, value.y]
             value = need("geopandas").GeoSeries([value])
         if _frames.is_frame(value):

@@ -1,7 +1,7 @@
 """A `DataArray` as the study's layers: one for each run or slice, loaded only when it is needed."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -17,6 +17,7 @@ from ._labels import (
     X_NAMES,
     Y_NAMES,
     declared,
+    is_depth,
     is_even,
     nodata_markers,
     stated_unit,
@@ -25,6 +26,11 @@ from ._labels import (
 Time: TypeAlias = tuple[float, str | None]
 
 METRES = ("m", "metre", "metres", "meter", "meters")
+OUT_OF_RANGE = (
+    "values outside its valid_min, valid_max or valid_range count as nodata; if it was rescaled, "
+    "remove those attributes"
+)
+STALE = "it has no coordinates, so it is placed by its stored transform, which ignores any slicing"
 # What GDAL gives a file that does not say where it lies.
 NOWHERE = (0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 
@@ -40,6 +46,7 @@ class Header:
     name: str
     description: str
     unit: str | None
+    is_depth: bool
     scale: float = 1.0
     offset: float = 0.0
 
@@ -75,6 +82,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         name=str(array.name or ""),
         description=str(array.attrs.get(DESCRIPTION, "")),
         unit=stated_unit(array),
+        is_depth=is_depth(array),
     )
     header = replace(header, **_packing(name, array))
     (least, most), has_mask = _valid_range(name, array), _has_mask(array)
@@ -83,8 +91,12 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         try:
             # A file's cells would otherwise be kept by the array once they were read.
             values = _arrays.raster(name, part.copy(deep=False).data, header.shape, markers)
-            if np.isfinite([least, most]).any():
-                values = np.where((values < least) | (values > most), np.nan, values)
+            if (
+                np.isfinite([least, most]).any()
+                and (out := (values < least) | (values > most)).any()
+            ):
+                values = np.where(out, np.nan, values)
+                warnings.warn(f"{name}: {OUT_OF_RANGE}", stacklevel=2)
             if has_mask and not np.isnan(values).any():
                 advice = "open it with masked=True, or give its path"
                 warnings.warn(
@@ -119,13 +131,19 @@ def _valid_range(name: str, array: Any) -> tuple[float, float]:
 
 def _has_mask(array: Any) -> bool:
     """Whether rioxarray read it from a file that marks its gaps by a mask, and not by a value."""
+    flags = _of_file(array, lambda file: file.mask_flag_enums[0])
+    return any(flag.name == "per_dataset" for flag in flags or ())
+
+
+def _of_file(array: Any, read: Callable[[Any], Any]) -> Any:
+    """Something of the file that rioxarray read it from, if there is one."""
     if "rasterio_dtype" not in array.encoding or "source" not in array.encoding:
-        return False
+        return None
     try:
         with need("rasterio").open(array.encoding["source"]) as file:
-            return any(flag.name == "per_dataset" for flag in file.mask_flag_enums[0])
+            return read(file)
     except (OSError, IndexError):
-        return False
+        return None
 
 
 def _plane(array: Any) -> tuple[Hashable, Hashable]:
@@ -165,6 +183,12 @@ def _place(name: str, array: Any) -> tuple[tuple[float, ...] | None, str | None]
         transform = stored
         if stored and {"xc", "yc"} <= set(array.coords):
             _check_rotated(name, array, stored)
+        elif (
+            stored
+            and stored != NOWHERE
+            and _of_file(array, lambda it: it.shape) != array.shape[-2:]
+        ):
+            _arrays.warn(f"{name}: {STALE}")
     else:
         left, width = _axis(name, array, x, stored[:2])
         top, height = _axis(name, array, y, stored[3::2])

@@ -13,6 +13,7 @@ import numpy as np
 from . import _arrays, _files
 from ._labels import DESCRIPTION, Labels, attributes, declared_nodata, is_labelled, unlabelled
 from ._runs import Job, Tally, merge, tally_run
+from ._scenario import ZERO_IS_NODATA, takes_zero_for_nodata
 from ._units import doubt_unit
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Runs:
                 run = run.copy()  # a generator may fill the same array again
             name = f"runs[{position}]"
             if not isinstance(run, str | os.PathLike):
-                doubt_unit("runs", run, "time", self.unit)
+                self._doubt(run)
             if hasattr(run, "ncattrs"):
                 # netCDF4 can be neither read on several threads nor sent to a worker.
                 run = _arrays.raster(name, run)
@@ -58,10 +59,16 @@ class Runs:
         """What `finish` makes of the tally of them all, worked out where that tally is."""
         # A stack's attributes are checked whole, or any of its runs might be the one blamed.
         declared_nodata("runs", self.source)
-        doubt_unit("runs", self.source, "time", self.unit)
+        self._doubt(self.source)
         if self.client is None and not _is_lazy(self.source):
             return finish(job, self._on_threads(job))
         return self._through_dask(job, finish)
+
+    def _doubt(self, runs: object) -> None:
+        """Warns of labels here, since Dask's workers get only the values."""
+        doubt_unit("runs", runs, "time", self.unit)
+        if _is_lazy(runs) and takes_zero_for_nodata("runs", runs):
+            _arrays.warn(f"runs: {ZERO_IS_NODATA}")
 
     def _on_threads(self, job: Job) -> Tally:
         total = None

@@ -11,10 +11,19 @@ from numpy.typing import NDArray
 
 from . import _arrays, _files, _native
 from ._arrays import Raster
-from ._place import Grid, Place
-from ._scenario import ZERO_IS_NODATA, Caution, Scenario, read_arrival, takes_zero_for_nodata
+from ._place import Grid, Place, cell_metres
+from ._scenario import (
+    TWO_NEVERS,
+    ZERO_IS_NODATA,
+    Caution,
+    Scenario,
+    has_two_nevers,
+    read_arrival,
+    takes_zero_for_nodata,
+)
 
 OTHER_UNIT = "its name suggests a shorter unit than time_unit; if so, the results are too hopeful"
+WIDER_CELLS = "its cells are wider than cell_size, which must be in metres, so walks seem too short"
 TURNED = (
     "it is stored in another order, and was turned north up; to have that checked against "
     "speed, give speed as a DataArray with coordinates"
@@ -41,7 +50,7 @@ class Job:
     """What is the same for every run. With no scenario, only the earliest arrival is wanted."""
 
     grid: Grid
-    has_cell_size: bool
+    cell_size: tuple[float, float] | None
     time_unit: str | None
     nodata: float | None
     caution: Caution
@@ -65,6 +74,8 @@ def tally_run(job: Job, position: int, run: object, declared: Iterable[float] = 
     if job.nodata is not None:
         declared = (*declared, job.nodata)
     arrival = read_arrival(name, run, job.grid.shape, declared, job.time_unit or "s")
+    if job.scenario and has_two_nevers(arrival, job.scenario.ground):
+        warnings[TWO_NEVERS] = name
     return _tally(job, arrival, None, warnings)
 
 
@@ -73,7 +84,7 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
         raise ValueError(f"time_unit: say whether {name} is in 's', 'min' or 'h'")
     if job.time_unit and band.seconds not in (None, _native.seconds_in(job.time_unit)):
         raise ValueError(f"time_unit: it is {job.time_unit!r}, but {name} is in {band.unit!r}")
-    if not job.has_cell_size:
+    if job.cell_size is None:
         raise ValueError(f"cell_size: say how many metres wide the cells of {name} are")
     _native.check_start(name, band.values, band.unit)
 
@@ -84,6 +95,8 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
     faults = {ZERO_IS_NODATA: band.nodata == 0}
     if job.time_unit and band.named_seconds and band.seconds is None:
         faults[OTHER_UNIT] = band.named_seconds < _native.seconds_in(job.time_unit)
+    if np.isinf(band.values).any() and np.isnan(band.values).any():
+        faults[TWO_NEVERS] = True
     if band.warning and not band.are_axes_guessed:
         faults[band.warning] = True
     if band.transform and job.grid.transform:
@@ -93,6 +106,7 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
     else:
         arrival = seconds(job.grid.overlaid(path, band), job.grid.shape)
         place = Place.of(path, band.transform, band.system)
+        faults[WIDER_CELLS] = cell_metres(band) > 1.05 * min(job.cell_size)
         faults[TURNED] = any(band.turns) and not band.are_axes_guessed and not job.grid.axes
     return _tally(job, arrival, place, {fault: name for fault, holds in faults.items() if holds})
 

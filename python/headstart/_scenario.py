@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._arrays import Cells, Mask, Raster, Shape
-from ._labels import DESCRIPTION, Labels, attributes, declared, is_even, nodata_markers
+from ._labels import DESCRIPTION, Labels, attributes, declared, is_depth, is_even, nodata_markers
 from ._units import doubt_unit
 
 CellSize: TypeAlias = float | tuple[float, float]
@@ -86,6 +86,8 @@ def read_ground(
     if elevation is not None:
         heights = _arrays.raster("elevation", labels.align("elevation", elevation), speeds.shape)
         doubt_unit("elevation", elevation, "length", "m")
+        if is_depth(elevation):
+            _arrays.warn("elevation: it says positive='down', but is read as heights; negate it")
         walked = speeds > 0
         strange = ((heights < HEIGHTS[0]) | (heights > HEIGHTS[1])) & walked
         _refuse("elevation", heights, strange, "no ground is there; if that means nodata")
@@ -112,9 +114,10 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
     if len(sizes) not in (1, 2):
         raise ValueError(f"cell_size: expected metres or (width, height), found {cell_size!r}")
     steps = labels.spacings()
-    if labels.is_in_degrees() and np.isclose(sizes[0], list(steps.values()), 0.5, 0).any():
+    unit = "degrees" if labels.is_in_degrees() else "km" if labels.is_in_kilometres() else None
+    if unit and np.isclose(sizes[0], list(steps.values()), 0.5, 0).any():
         raise ValueError(
-            f"cell_size: {sizes[0]:g} is in degrees, as the coordinates of {labels.name} are, but "
+            f"cell_size: {sizes[0]:g} is in {unit}, as the coordinates of {labels.name} are, but "
             "it must be in metres; reproject the arrays first, or use plan"
         )
     if not all(map(is_even, labels.axes().values())):
@@ -183,6 +186,11 @@ def is_absent(arrival: Raster) -> bool:
     return not np.fmin.reduce(arrival, axis=None) < np.inf
 
 
+def has_two_nevers(arrival: Raster, ground: Ground) -> bool:
+    has_infinity = np.fmax.reduce(arrival, axis=None) == np.inf
+    return bool(has_infinity and np.isnan(arrival)[ground.speed > 0].any())
+
+
 def read_exits(
     labels: Labels, ground: Ground, arrival: Raster | None, exits: object, refuges: object
 ) -> tuple[Mask, Mask | None]:
@@ -228,7 +236,7 @@ def read_scenario(
         doubt_unit("arrival", arrival, "time", "s")
         if is_absent(times):
             _arrays.warn(f"arrival: {ABSENT}")
-        elif np.fmax.reduce(times, axis=None) == np.inf and np.isnan(times)[ground.speed > 0].any():
+        elif has_two_nevers(times, ground):
             _arrays.warn(f"arrival: {TWO_NEVERS}")
         if takes_zero_for_nodata("arrival", arrival):
             _arrays.warn(f"arrival: {ZERO_IS_NODATA}")

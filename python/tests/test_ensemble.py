@@ -59,6 +59,7 @@ def test_every_form_of_runs_gives_the_same_here_and_on_a_cluster(form, client):
         check(headstart.ensemble(SPEED, form(), EXITS, **OPTIONS, **where))
 
 
+@pytest.mark.filterwarnings("ignore:.*wider than cell_size")
 def test_files_are_read_as_they_declare(write_raster, client, monkeypatch, tmp_path):
     minutes = np.where(np.isinf(RUNS), 255, RUNS / 3).astype(np.uint8)
     for n, run in enumerate(minutes):

@@ -95,7 +95,9 @@ def test_netcdf_is_never_read_upside_down(tmp_path):
 def test_nodata_is_a_value_after_the_scale(nodata, expected, write_raster):
     path = write_raster("run.tif", np.array([[50, 500, 990]], "i2"), scale=0.1)
     ours = headstart.ensemble([[1, 1, 1]], [path], "edge", nodata=nodata, **FILES)
-    theirs = headstart.plan(arrival=path, exits="edge", nodata=nodata, **FILES)
+    theirs = headstart.plan(
+        arrival=path, exits="edge", nodata=nodata, nodata_means="never", **FILES
+    )
     assert_array_equal(ours.arrival, [expected])
     assert_array_equal(theirs.arrival, [expected])
 

@@ -169,6 +169,15 @@ impl GeoKeys {
         metres_in(self.code(VERTICAL_UNIT).or_else(implied)?)
     }
 
+    /// Whether its vertical system is one of depths, which count downwards.
+    pub fn is_depth(&self) -> bool {
+        let code = self.code(VERTICAL_CODE);
+        matches!(
+            code,
+            Some(5336 | 5706 | 5715 | 5831 | 5861..=5867 | 5873 | 6357..=6359 | 8051 | 8053)
+        )
+    }
+
     fn linear_unit(&self) -> Option<f64> {
         self.code(LINEAR_UNIT)
             .and_then(metres_in)

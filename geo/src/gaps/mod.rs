@@ -84,24 +84,28 @@ pub fn find(ground: &[&Shape], water: &[&Shape], cell: f64, tolerance: f64) -> O
     Some(gaps)
 }
 
-/// The narrow ways beside `walls`, which lie on top of the ground: between two of them, or between
-/// one and the ground's own outline. `None` if there is too much to compare.
-pub fn doors(ground: &[&Shape], walls: &[&Shape], cell: f64, tolerance: f64) -> Option<Vec<Gap>> {
+/// The gaps beside `walls`, which lie on top of the ground: the narrow ways between one and another
+/// outline, and the walls between a line and their far side. `None` if there is too much to compare.
+pub fn beside(ground: &[&Shape], walls: &[&Shape], cell: f64, tolerance: f64) -> Option<Vec<Gap>> {
     let pieces = Pieces::new(&[walls, ground].concat(), cell, tolerance)?;
     let neighbours = pieces.neighbours()?;
     let [land, solid] = [ground, walls].map(|shapes| Interior::new(shapes.iter().copied()));
-    let doors_at = |one: usize| {
+    let gap = |one: usize, other: usize| {
+        let (from, to) = pieces.nearest(one, other);
+        let (middle, first) = (from.towards(to, 0.5), from.towards(to, 1e-3));
+        let is_path = pieces.shape(other) >= walls.len() && pieces.polygon(other).is_none();
+        let kind = match is_path && solid.contains(first) {
+            true => Some(GapKind::Apart),
+            false => (land.contains(middle) && !solid.contains(middle)).then_some(GapKind::Neck),
+        };
+        kind.map(|kind| Gap { from, to, kind })
+    };
+    let gaps_at = |one: usize| {
         let others = pieces.across(one, &neighbours).into_iter();
-        let ends = others.map(|other| pieces.nearest(one, other));
-        let open = ends.filter(|&(from, to)| {
-            let middle = from.towards(to, 0.5);
-            land.contains(middle) && !solid.contains(middle)
-        });
-        let kind = GapKind::Neck;
-        Vec::from_iter(open.map(|(from, to)| Gap { from, to, kind }))
+        others.filter_map(move |other| gap(one, other))
     };
     let of_walls = (0..pieces.count()).filter(|&at| pieces.shape(at) < walls.len());
-    Some(of_walls.flat_map(doors_at).collect())
+    Some(of_walls.flat_map(gaps_at).collect())
 }
 
 /// How many places the gaps are at, where those within a few cells of one another are one.

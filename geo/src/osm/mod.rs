@@ -84,6 +84,8 @@ struct Kept {
     ways: Vec<(i64, Vec<i64>, usize)>,
     tags: FxHashMap<Tags, usize>,
     is_cropped: bool,
+    /// The position of each way, by its id.
+    positions: FxHashMap<i64, usize>,
 }
 
 impl Kept {
@@ -110,16 +112,33 @@ impl Kept {
         Ok(())
     }
 
-    fn add_way(&mut self, id: i64, nodes: &[i64], tags: &[(&str, &str)], keys: &[&'static str]) {
+    fn add_way(
+        &mut self,
+        id: i64,
+        nodes: &[i64],
+        tags: &[(&str, &str)],
+        keys: &[&'static str],
+    ) -> Result<()> {
+        // Overpass may repeat a way, with its tags or without any.
+        if let Some(&at) = self.positions.get(&id) {
+            ensure!(
+                tags.is_empty()
+                    || self.ways[at].1 == nodes && self.ways[at].2 == self.number(tags, keys),
+                "it has several versions of way {id}; keep the last with: osmium time-filter IN -o OUT.osm.pbf"
+            );
+            return Ok(());
+        }
         if value(tags, "highway").is_none() {
-            return;
+            return Ok(());
         }
         if nodes.iter().any(|id| self.nodes.contains_key(id)) {
             let tags = self.number(tags, keys);
+            self.positions.insert(id, self.ways.len());
             self.ways.push((id, nodes.to_vec(), tags));
         } else {
             self.is_cropped = true;
         }
+        Ok(())
     }
 }
 
@@ -142,7 +161,7 @@ fn extract(
             Element::Node(_) => {}
             Element::Way(id, nodes) => {
                 has_ways = true;
-                kept.add_way(id, nodes, tags, keys);
+                kept.add_way(id, nodes, tags, keys)?;
             }
         }
         Ok(())
@@ -154,9 +173,10 @@ fn extract(
     // Overpass writes the ways before their nodes.
     if !is_sorted {
         (kept.ways, kept.is_cropped) = (Vec::new(), false);
+        kept.positions.clear();
         parse(&mut |element, tags| {
             if let Element::Way(id, nodes) = element {
-                kept.add_way(id, nodes, tags, keys);
+                kept.add_way(id, nodes, tags, keys)?;
             }
             Ok(())
         })?;

@@ -65,6 +65,22 @@ fn a_way_is_not_joined_across_a_node_that_the_file_lacks() {
 }
 
 #[test]
+fn a_way_may_be_repeated_but_not_in_another_version() {
+    let with = |more: &str| read_bytes(format!("<osm>{NODES}{WAYS}{more}</osm>"));
+    assert_eq!(with(WAYS), with(""));
+    for later in [
+        &WAYS.replace("service", "construction"),
+        r#"<way id="10" visible="false"/>"#,
+    ] {
+        assert!(
+            with(later)
+                .unwrap_err()
+                .contains("several versions of way 10")
+        );
+    }
+}
+
+#[test]
 fn a_file_that_is_cut_short_anywhere_is_refused() {
     let xml = format!("<osm>{NODES}{WAYS}</osm>");
     for bytes in PBF.into_iter().chain([xml.as_bytes()]) {

@@ -65,6 +65,11 @@ impl Open {
         let says = |name, value| anyhow::Ok(attribute(tag, name)?.is_some_and(|it| it == value));
         match (depth, tag.name().0) {
             // An editor's file keeps what was deleted in it.
+            (2, "way") if says("visible", "false")? => {
+                // It is no highway, but shows that any earlier version is out of date.
+                self.way = Some(parsed(tag, "id")?);
+                self.tags.push(("highway".into(), "no".into()));
+            }
             (2, "node" | "way") if says("action", "delete")? || says("visible", "false")? => {}
             (2, "node") => {
                 let (id, at) = (

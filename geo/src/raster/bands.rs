@@ -173,9 +173,8 @@ fn noted(image: &Ifd) -> Result<BTreeMap<usize, Notes>> {
     let mut noted = BTreeMap::<usize, Notes>::new();
     // Without one, it does not matter whether the rest is sound.
     let matters = |text: &&str| {
-        ["role", "\"units\"", "\"UNITS\"", "NODATA_VALUES"]
-            .iter()
-            .any(|it| text.contains(it))
+        let mut keys = ["role", "NODATA_VALUES"].into_iter().chain(units::KEYS);
+        keys.any(|it| text.contains(it))
     };
     let Some(metadata) = words(image, GDAL_METADATA).filter(matters) else {
         return Ok(noted);

@@ -284,9 +284,7 @@ fn grid(image: &Ifd, sidecar: &Sidecar) -> Result<GridSpec> {
         }
         (_, _, &[dx, skew_x, _, x, skew_y, dy, _, y, ..]) => [x, dx, skew_x, y, skew_y, dy],
         (_, [], _) => return Ok(GridSpec::of_pixels(rows, cols)),
-        _ => bail!(
-            "it is placed by control points, which are not read; export it on a regular grid from the program that made it. Do not warp a hazard, since the corners that this adds would read as never reached"
-        ),
+        _ => bail!(super::BY_CONTROL_POINTS),
     };
     if geo_keys(image).take_pixel_is_point() {
         transform[0] -= (transform[1] + transform[2]) / 2.0;

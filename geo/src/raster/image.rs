@@ -24,6 +24,7 @@ pub fn floor_plan(bytes: &[u8]) -> Result<Raster> {
         has_light |= alpha == 1.0 && pixel.shade > 0.5;
         f32::from((1.0 - pixel.shade) * alpha <= 0.5)
     })?;
+    raster.stored.has_transparency = has_clear;
     // Where the floor is painted, a GIS means nodata by transparency.
     raster.warning = (has_clear && has_light).then(|| {
         "its transparent pixels are floor, like its light ones; if they are nodata, make them black".into()

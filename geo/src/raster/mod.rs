@@ -21,7 +21,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use headstart_core::{Cell, Grid};
 
 pub use coding::{Coding, Nodata};
@@ -42,6 +42,10 @@ use sidecar::Sidecar;
 /// Deflate cannot shrink anything by more than this.
 const MAX_DEFLATE_RATIO: usize = 1032;
 
+const BY_CONTROL_POINTS: &str = "it is placed by control points, which are not read; export it on a \
+    regular grid from the program that made it. Do not warp a hazard, since the corners that this adds \
+    would read as never reached";
+
 /// One band of values, and where it lies.
 #[derive(Debug)]
 pub struct Raster {
@@ -53,12 +57,12 @@ pub struct Raster {
     pub values: Grid<f32>,
     /// The value that the file itself declares as nodata.
     pub nodata: Option<f64>,
-    /// Whether the caller named every value that is nodata in it.
-    pub is_nodata_named: bool,
     /// The name of its band or variable.
     pub name: String,
     /// The unit that the file states for its values.
     pub unit: Option<String>,
+    /// Whether the file says that its values count downwards.
+    pub is_depth: bool,
     /// What the file or its sidecar says that it is.
     pub description: String,
     pub kind: Kind,
@@ -77,6 +81,8 @@ pub struct Stored {
     pub is_transposed: bool,
     /// Whether only names or their order tell its x from its y.
     pub are_axes_guessed: bool,
+    /// Whether it is an image with transparent pixels.
+    pub has_transparency: bool,
 }
 
 /// The least and the greatest integer of a type.
@@ -120,7 +126,7 @@ impl Raster {
             reprojection: None,
             values,
             nodata: None,
-            is_nodata_named: false,
+            is_depth: false,
             name: String::new(),
             unit: None,
             description: String::new(),
@@ -153,10 +159,6 @@ impl Raster {
     /// With these values turned into nodata.
     pub(crate) fn without(mut self, nodata: &[f64]) -> Self {
         if self.kind == Kind::Values && !nodata.is_empty() {
-            self.is_nodata_named = match self.nodata {
-                Some(own) => nodata.contains(&own),
-                None => self.find(f32::is_nan).is_none(),
-            };
             Nodata::new(nodata).blank(self.values.values_mut());
         }
         self
@@ -223,6 +225,13 @@ fn with_neighbours(mut raster: Raster, path: &Path, band: usize) -> Result<Raste
     raster.crs = or_prj(raster.crs, path)?;
     if !raster.grid.georeferenced {
         raster.grid = georeference::by_world_file(path, raster.grid)?;
+    }
+    if !raster.grid.georeferenced {
+        let has_points = Sidecar::of(path, Format::GeoTiff)?.has_control_points;
+        ensure!(
+            !has_points && files::sibling(path, "tab").is_none(),
+            BY_CONTROL_POINTS
+        );
     }
     if let Some(mask) = files::appendix(path, "msk") {
         named(&mask, || geotiff::apply_mask_file(&mask, band, &mut raster))?;

@@ -23,6 +23,7 @@ pub struct Sidecar {
     bands: BTreeMap<usize, Notes>,
     pub crs: Option<Crs>,
     pub transform: Option<[f64; 6]>,
+    pub has_control_points: bool,
     /// A TIFF's description, which goes here when GDAL converts it to a format without one.
     pub description: String,
 }
@@ -72,7 +73,9 @@ impl Sidecar {
                 "geotransform" if overrules => {
                     found.transform = Some(six_numbers(part.text()?.split(','))?);
                 }
+                "gcplist" => found.has_control_points = true,
                 "metadata" if overrules && part.has("domain", "xml:ESRI") => {
+                    found.has_control_points |= part.content.contains("<SourceGCPs");
                     found.crs = found.crs.or(esri_system(&part.content)?);
                 }
                 "metadata" => found.description += &description(&part.content)?,

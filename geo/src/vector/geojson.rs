@@ -22,6 +22,9 @@ struct Object<'a> {
     kind: String,
     crs: Option<Box<Value>>,
     id: Option<Box<Value>>,
+    /// ArcGIS says so here, or among the properties.
+    #[serde(default, rename = "exceededTransferLimit")]
+    exceeded_transfer_limit: bool,
     properties: Option<Box<Value>>,
     features: Option<Vec<Object<'a>>>,
     geometry: Option<Box<Object<'a>>>,
@@ -43,6 +46,11 @@ pub fn read(text: &str) -> Result<Features> {
         }
         None => System::DegreesIfTheyFit,
     };
+    let is_partial = root
+        .properties
+        .as_ref()
+        .is_some_and(|it| it["exceededTransferLimit"] == true);
+    let is_partial = is_partial || root.exceeded_transfer_limit;
     let all = match &*root.kind {
         "FeatureCollection" => root.features.context("its list of features is missing")?,
         "Feature" => vec![root],
@@ -96,7 +104,10 @@ pub fn read(text: &str) -> Result<Features> {
     features
         .iter_mut()
         .for_each(|feature| feature.attributes.resize(columns.len(), String::new()));
-    Ok(Features::new(columns, features, system))
+    let mut read = Features::new(columns, features, system);
+    let partial = "the server that wrote it left features out (exceededTransferLimit)";
+    read.warnings.extend(is_partial.then(|| partial.into()));
+    Ok(read)
 }
 
 /// An empty point is `[]`, or has nulls for its numbers.

@@ -34,17 +34,38 @@ impl Shape {
     pub fn middle(&self) -> Option<Point> {
         match self {
             Self::Point(point) => Some(*point),
-            Self::Line(line) if line.is_empty() => None,
-            Self::Line(line) => Some(line[(line.len() - 1) / 2].towards(line[line.len() / 2], 0.5)),
+            Self::Line(line) => halfway(line),
             Self::Polygon(polygon) => rings::middle(polygon),
         }
     }
+}
+
+fn halfway(line: &[Point]) -> Option<Point> {
+    let mut left = line
+        .array_windows()
+        .map(|[a, b]| a.distance(*b))
+        .sum::<f64>()
+        / 2.0;
+    for &[from, to] in line.array_windows() {
+        let length = from.distance(to);
+        if left < length {
+            return Some(from.towards(to, left / length));
+        }
+        left -= length;
+    }
+    line.last().copied()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Bounds;
+
+    #[test]
+    fn the_middle_of_a_line_is_by_its_length() {
+        let line = Shape::Line([0.0, 80.0, 90.0, 100.0].map(|x| Point::new(x, 0.0)).into());
+        assert_eq!(line.middle(), Some(Point::new(50.0, 0.0)));
+    }
 
     #[test]
     fn the_middle_of_a_courtyard_building_is_not_in_its_courtyard() {

@@ -125,6 +125,11 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
             let line = lines + breaks(&raw[..raw.len() - own.len()]);
             (start, lines) = (end, lines + breaks(raw));
             let swallows_rows = breaks(own.trim_end()) > 0 && own.matches('"').count() % 2 == 1;
+            // Two ditto marks quote all that lies between them.
+            let ends = ['\r', '\n', char::from(delimiter)];
+            let is_ditto =
+                |cell: &str| breaks(cell) > 0 && cell.starts_with(ends) && cell.ends_with(ends[2]);
+            let swallows_rows = swallows_rows || record.iter().any(is_ditto);
             ensure!(
                 !swallows_rows,
                 "line {line}: a quote is opened and never closed"

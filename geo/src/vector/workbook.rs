@@ -72,12 +72,16 @@ pub fn read(
 pub fn doubt_formats(styles: &[u8]) -> Option<String> {
     let styles = String::from_utf8_lossy(styles);
     let codes = styles.split("formatCode=\"").skip(1);
-    let unit = codes
+    let codes = codes
         .filter_map(|rest| rest.split('"').next())
+        .map(|code| code.replace("&quot;", "").replace("General", "0"));
+    let unit = Vec::from_iter(codes)
+        .iter()
+        .flat_map(|code| code.split(';'))
         .find_map(|code| {
             // The text after the digits is quoted, or has a backslash before each letter.
             let (_, shown) = code.rsplit_once(['0', '#'])?;
-            let shown = shown.replace("&quot;", "").replace('\\', "");
+            let shown = shown.replace('\\', "");
             let is_other = |size: f64| !units::agree(size, 1.0);
             let is_time = || units::seconds(&shown).is_some_and(|size| size > 1.0);
             (units::metres_a_second(&shown).is_some_and(is_other) || is_time()).then_some(shown)
@@ -201,6 +205,8 @@ fn a_unit_in_a_number_format_is_doubted() {
         (r"0.0\ &quot;km/h&quot;", true),
         (r"0\ \m\i\n", true),
         ("0.0 &quot;m/s&quot;", false),
+        ("General&quot; km/h&quot;", true),
+        ("0&quot; mph&quot;;-0;0", true),
         ("#,##0.00", false),
         ("h:mm:ss.0", false),
     ] {

@@ -74,12 +74,12 @@ pub fn warn_of_gaps(shapes: &[(&Shape, f32)], walkable: &Grid<bool>, map: &Map, 
         )
     });
     let (grid, cell) = (map.grid, map.grid.step.x.abs().max(map.grid.step.y.abs()));
-    let doors = match map.is_floor_plan && !water.is_empty() {
-        true => gaps::doors(&ground, &water, cell, TOUCHING / map.unit),
-        false => Some(Vec::new()),
+    let beside = match water.is_empty() {
+        true => Some(Vec::new()),
+        false => gaps::beside(&ground, &water, cell, TOUCHING / map.unit),
     };
     let found = gaps::find(&ground, &water, cell, TOUCHING / map.unit);
-    let Some(found) = found.zip(doors).map(|(gaps, doors)| [gaps, doors].concat()) else {
+    let Some(found) = found.zip(beside).map(|(gaps, more)| [gaps, more].concat()) else {
         return log.warn(Warning::GapsNotChecked);
     };
     // A shape on the grid's very edge is drawn in the last cell, though it traces beyond it.

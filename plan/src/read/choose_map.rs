@@ -23,6 +23,8 @@ pub const MAX_DISTORTION: f64 = 0.02;
 
 /// Smaller cells than this are more often degrees than metres. A robot's map has 0.05 m.
 const DEGREE_CELL: f64 = 0.045;
+/// The same for an image, which may be a fine floor plan.
+const DEGREE_PIXEL: f64 = 0.002;
 
 /// The map's system: the base's own, or else `--crs`, or else what another layer states. A base
 /// that is not in true metres is marked for reprojection.
@@ -46,21 +48,21 @@ pub fn system(
     }
     let area = raster.grid.bounds();
     let known = known.filter(|crs| !crs.is_degrees() || area.centre().could_be_degrees());
+    let may_be_degrees = raster.kind == Kind::Values || raster.grid.cell_sides().x < DEGREE_PIXEL;
     let crs = match (raster.crs.clone(), known) {
         (Some(own), Some(known)) if own.lacks_datum() && own.agrees_with(&known, area) => {
             Some(known)
         }
         (Some(own), Some(known)) => Some(own.completed_by(&known)),
         (Some(crs), _) | (None, Some(crs)) => Some(crs),
-        (None, None)
-            if matches!(assumed, Some(AssumedCrs::Local)) || raster.kind != Kind::Values =>
-        {
-            return Ok(None);
+        (None, None) if matches!(assumed, Some(AssumedCrs::Local)) => return Ok(None),
+        (None, None) => {
+            borrowed_system(options.layers(), layer, area, vectors, may_be_degrees, log)?
         }
-        (None, None) => borrowed_system(options.layers(), layer, area, vectors, log)?,
     };
     let Some(crs) = crs else {
-        return within(layer, refuse_degrees(raster.grid)).map(|()| None);
+        let refused = may_be_degrees.then(|| refuse_degrees(raster.grid));
+        return within(layer, refused.transpose()).map(|_| None);
     };
     let (name, distortion) = (crs.name.clone(), crs.distortion(area));
     if crs.is_degrees() || distortion.is_some_and(|off| off > MAX_DISTORTION) {
@@ -80,6 +82,7 @@ fn borrowed_system<'a>(
     base: &Source,
     area: Bounds,
     vectors: &Vectors,
+    may_be_degrees: bool,
     log: &Log,
 ) -> Result<Option<Crs>> {
     for layer in layers {
@@ -91,8 +94,8 @@ fn borrowed_system<'a>(
                 _ => None,
             },
         };
-        if let Some(crs) =
-            stated.filter(|crs| !crs.is_degrees() || area.centre().could_be_degrees())
+        if let Some(crs) = stated
+            .filter(|crs| !crs.is_degrees() || may_be_degrees && area.centre().could_be_degrees())
         {
             log.warn(Warning::BorrowedCrs {
                 base: base.clone(),

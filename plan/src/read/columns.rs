@@ -22,8 +22,8 @@ struct Role {
     stems: &'static str,
     /// Whole words of a name that do.
     words: &'static str,
-    /// Whether a name suggests it by its unit, as the second row of a header does.
-    is_unit: fn(&str) -> bool,
+    /// Whether a whole name suggests it, as a unit does in the second row of a header.
+    is_hint: fn(&str) -> bool,
 }
 
 const COUNT: Role = Role {
@@ -37,7 +37,7 @@ const COUNT: Role = Role {
             evacuee enrol adult children patient guest staff worker student pupil employee visitor einwohner inwoner bewohner poblaci pessoa \
             anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
     words: "count cnt heads total tot hh pers pax pob inw ew ewz ind num n size beds male female",
-    is_unit: |_| false,
+    is_hint: |name| ["number", "individuals", "value", "gridcode"].contains(&&*column_key(name)),
 };
 
 const DELAY: Role = Role {
@@ -48,7 +48,7 @@ const DELAY: Role = Role {
     },
     stems: "delay milling premove preevac departure mobilis mobiliz",
     words: "depart response reaction wait prep preparation leave start lag",
-    is_unit: |name| {
+    is_hint: |name| {
         ["min", "mins", "minutes", "sec", "seconds", "hours"].contains(&&*column_key(name))
     },
 };
@@ -58,7 +58,7 @@ const SPEED: Role = Role {
     is_usual: speeds::is_usual_name,
     stems: "speed velocity",
     words: "pace spd",
-    is_unit: |name| units::in_name(name, units::metres_a_second).is_some(),
+    is_hint: |name| units::in_name(name, units::metres_a_second).is_some(),
 };
 
 pub fn suggests_speed(name: &str) -> bool {
@@ -205,7 +205,7 @@ impl Role {
             name.len() == DBASE_NAME && (2..stem.len()).flat_map(|n| stem.get(..n)).any(ends_name)
         };
         let mut stems = self.stems.split_whitespace();
-        (self.is_unit)(name)
+        (self.is_hint)(name)
             || stems.any(|stem| key.contains(stem) || is_cut(stem))
             || (self.words.split_whitespace()).any(|word| words.iter().any(|own| own == word))
     }

@@ -1,16 +1,22 @@
 //! The ground's heights, in metres on the map's grid.
 
+use headstart_core::terrain::Moves;
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::par_update;
 use headstart_geo::resample::bilinear;
 use headstart_geo::{Placement, Point, Source, grid_centre, units};
+use rayon::prelude::*;
 
 use super::rasters::Rasters;
 use super::stated;
 use crate::log::Log;
 use crate::map::Map;
 use crate::options::values::HeightUnit;
+use crate::terrain::Terrain;
 use crate::{Error, Result, Warning};
+
+/// A ridge that is higher than this share of a cell takes longer to cross than the grid's error.
+const RIDGE: f32 = 0.25;
 
 pub fn read(
     layer: &Source,
@@ -35,12 +41,17 @@ pub fn read(
         }
         .at(layer));
     }
+    if own.or(given).is_none() {
+        let is_foot = |named| units::agree(named, units::FOOT);
+        stated::doubt_name(layer, &raster, units::metres, is_foot, log);
+    }
     if own.or(given).is_none() && map.grid.georeferenced && map.unit != 1.0 {
         log.warn(Warning::HeightsInMetres(layer.clone()));
     }
     // No ground is so high or low: such a value is nodata that the file does not declare.
     let is_real = |height: f32| -9999.0 < height && height < 32767.0 && height != -999.0;
-    let unit = own.or(given).unwrap_or(1.0) as f32;
+    let is_depth = raster.is_depth || raster.crs.as_ref().is_some_and(|it| it.keys.is_depth());
+    let unit = own.or(given).unwrap_or(1.0) as f32 * if is_depth { -1.0 } else { 1.0 };
     par_update(&mut raster.values, |_, height| {
         *height = if is_real(*height) {
             *height * unit
@@ -55,7 +66,7 @@ pub fn read(
     Ok(bilinear(raster.values, placement, map.grid))
 }
 
-/// A place on the map that is steeper than 45 degrees, if the map's cells are too large to show it.
+/// A place on the map that is steeper than 1 in 2, if the map's cells are too large to show it.
 fn missed_step(heights: &Grid<f32>, cells: &Placement, map: &Map) -> Option<Point> {
     let (run, size) = (cells.finest()? * map.unit, map.cell_size());
     if size.x.max(size.y) < 2.0 * run {
@@ -64,9 +75,69 @@ fn missed_step(heights: &Grid<f32>, cells: &Placement, map: &Map) -> Option<Poin
     let is_step = |&Cell { row, col }: &Cell| {
         let before = [(row.saturating_sub(1), col), (row, col.saturating_sub(1))];
         let own = heights[Cell::new(row, col)];
-        (before.iter()).any(|&(row, col)| f64::from(heights[Cell::new(row, col)] - own).abs() > run)
+        (before.iter())
+            .any(|&(row, col)| f64::from(heights[Cell::new(row, col)] - own).abs() > run / 2.0)
     };
     let steps = heights.cells().filter(is_step);
     let mut places = steps.filter_map(|cell| cells.to_map(grid_centre(cell)));
     places.find(|&place| map.grid.cell_at(place).is_some())
+}
+
+/// Warns of slopes that the moves on these heights do not see. `places` are where people are.
+pub fn doubt(
+    layer: &Source,
+    (terrain, moves): (&Terrain, Moves),
+    places: &[Option<Point>],
+    map: &Map,
+    log: &Log,
+) {
+    let Some(heights) = &terrain.elevation else {
+        return;
+    };
+    let cells = places.iter().filter_map(|&it| map.grid.cell_at(it?));
+    let unknown = cells.filter(|&cell| !terrain.given()[cell] && !heights[cell].is_finite());
+    if let rows @ 1.. = unknown.count() {
+        log.warn(Warning::PeopleWithoutHeight(layer.clone(), rows));
+    }
+    let size = map.cell_size();
+    let least = RIDGE * size.x.min(size.y) as f32;
+    if let Some(cell) = skipped_ridge(heights, &terrain.walkable, least, moves) {
+        log.warn(Warning::SkippedRidge(layer.clone(), map.grid.centre(cell)));
+    }
+}
+
+/// A move takes its slope from its two ends, and so steps over a ridge or a ditch between them.
+fn skipped_ridge(
+    heights: &Grid<f32>,
+    walkable: &Grid<bool>,
+    least: f32,
+    moves: Moves,
+) -> Option<Cell> {
+    // The ends of a move and then the cells between, as rows and columns from a corner.
+    const MOVES: [[(usize, usize); 4]; 5] = [
+        [(0, 0), (1, 1), (0, 1), (1, 0)],
+        [(0, 0), (1, 2), (0, 1), (1, 1)],
+        [(1, 0), (0, 2), (0, 1), (1, 1)],
+        [(0, 0), (2, 1), (1, 0), (1, 1)],
+        [(0, 1), (2, 0), (1, 0), (1, 1)],
+    ];
+    let moves = match moves {
+        Moves::Four => &[],
+        Moves::Eight => &MOVES[..1],
+        _ => &MOVES[..],
+    };
+    let skips = |&Cell { row, col }: &Cell| {
+        moves.iter().any(|cells| {
+            let cells = cells.map(|(down, across)| Cell::new(row + down, col + across));
+            let [from, to, left, right] =
+                cells.map(|it| heights.get(it).map_or(f32::NAN, |&it| it));
+            (left + right - from - to).abs() > 2.0 * least && cells.iter().all(|&it| walkable[it])
+        })
+    };
+    let in_row = |row| {
+        (0..heights.cols())
+            .map(|col| Cell::new(row, col))
+            .find(skips)
+    };
+    (0..heights.rows()).into_par_iter().find_map_first(in_row)
 }

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use headstart_core::{Cell, Grid};
 use headstart_geo::buffer::{MeasuredTo, buffer};
 use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
-use headstart_geo::raster::Kind;
+use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
 use headstart_geo::vector::{Feature, Features, Shape, is_blank};
@@ -39,6 +39,16 @@ struct Missing {
     top_speed: f32,
 }
 
+impl Missing {
+    fn add_gaps(&mut self, mut cells: Grid<bool>, walkable: &Grid<bool>) {
+        par_zip(&mut cells, walkable, |gap, walkable| gap & walkable);
+        if let Some(others) = &self.gaps {
+            par_zip(&mut cells, others, |one, other| one | other);
+        }
+        self.gaps = Some(cells);
+    }
+}
+
 /// The ground as it is drawn.
 pub fn read(
     options: &GroundOptions,
@@ -56,7 +66,12 @@ pub fn read(
     let (mut shapes, mut missing) = (Vec::new(), Missing::default());
     let walkable = match (&drawn, &options.walkable[..]) {
         (Some(drawn), _) => {
-            shapes = with_speeds(drawn, None, usual, log)?;
+            // A layer of speeds overrules the ground's own, but does not take its rivers away.
+            let has_it = |name: &&str| drawn.iter().any(|(_, it)| it.column(name).is_ok());
+            let own = attribute
+                .filter(has_it)
+                .filter(|_| options.speed.layer().is_some());
+            shapes = with_speeds(drawn, own, usual, log)?;
             par_map(&painted(&shapes, map), |speed| speed > 0.0)
         }
         (None, []) => map.filled(true),
@@ -71,6 +86,9 @@ pub fn read(
         (_, Some(drawn), Some(_)) => {
             let own_shapes = with_speeds(&drawn, attribute, usual, log)?;
             let speeds = painted(&own_shapes, map);
+            if own.is_some() && !options.walkable.is_empty() {
+                missing.add_gaps(par_map(&speeds, f32::is_nan), &walkable);
+            }
             outlines.truncate(usize::from(own.is_some()));
             outlines.push(own_shapes);
             Some(speeds)
@@ -238,6 +256,10 @@ fn walkable_raster(
     let raster = rasters.read(layer, &[], log)?;
     stated::refuse_undeclared(layer, &raster)?;
     stated::doubt_mask(layer, &raster, log);
+    if raster.stored.has_transparency && raster.grid.georeferenced {
+        log.warn(Warning::TransparentGround(layer.clone()));
+    }
+    doubt_doors(layer, &raster, 1.9, &rasters.map, log);
     if let Some(found) = raster.find(|value| value < 0.0) {
         log.warn(Warning::NegativeGround(layer.clone(), found));
     }
@@ -255,6 +277,23 @@ fn walkable_raster(
     Ok(overlap.passable(par_map(&raster.values, |value| value.abs() > 0.0)))
 }
 
+/// Warns of a raster with walls, if resampling may shut a door to a hazard. A door of one cell stays
+/// open if that is as wide as so many `cells` of the map.
+fn doubt_doors(layer: &Source, raster: &Raster, cells: f64, map: &Map, log: &Log) {
+    let (placement, size) = (raster.placement(), map.cell_size());
+    if map.is_floor_plan
+        && placement
+            .finest()
+            .is_some_and(|own| own * map.unit < cells * size.x.max(size.y))
+        && !Overlap::new(placement, map.grid).is_identity(&raster.values)
+        && raster
+            .find(|value| value == 0.0 || value.is_nan())
+            .is_some()
+    {
+        log.warn(Warning::ResampledIndoors(layer.clone()));
+    }
+}
+
 fn speed_raster(
     layer: &Source,
     walkable: &Grid<bool>,
@@ -267,6 +306,7 @@ fn speed_raster(
         return Err(Error::BadSpeed(found).at(layer));
     }
     stated::refuse_undeclared(layer, &raster)?;
+    doubt_doors(layer, &raster, 3.0, &rasters.map, log);
     let unit = stated::unit(layer, &raster, units::metres_a_second, log);
     let scale = unit.unwrap_or(1.0) as f32;
     stated::doubt_name(
@@ -278,12 +318,10 @@ fn speed_raster(
     );
     let overlap = Overlap::new(raster.placement(), rasters.map.grid);
     if par_count(&raster.values, f32::is_nan) > 0 {
-        let mut cells = overlap.sample(&par_map(&raster.values, f32::is_nan), false);
-        par_zip(&mut cells, walkable, |gap, walkable| gap & walkable);
-        if let Some(others) = &missing.gaps {
-            par_zip(&mut cells, others, |one, other| one | other);
-        }
-        missing.gaps = Some(cells);
+        missing.add_gaps(
+            overlap.sample(&par_map(&raster.values, f32::is_nan), false),
+            walkable,
+        );
     }
     par_update(&mut raster.values, move |_, speed| {
         *speed = speed.max(0.0) * scale
@@ -356,7 +394,7 @@ fn with_speeds<'a>(
             shapes.extend(feature.shapes.iter().map(|shape| (shape, speed)));
         }
     }
-    let on_top = |shape: &Shape| !matches!(shape, Shape::Polygon(_));
+    let on_top = |shape: &Shape| matches!(shape, Shape::Line(_));
     shapes.sort_by(|a, b| on_top(a.0).cmp(&on_top(b.0)).then(b.1.total_cmp(&a.1)));
     Ok(shapes)
 }

@@ -182,6 +182,9 @@ fn on_cells(
 
     log.observer.stage(Stage::Exits);
     ground::restrict(&mut terrain, &options.ground, rasters, vectors, log)?;
+    if let Some(layer) = &options.ground.dem {
+        elevation::doubt(layer, (&terrain, options.ground.moves), places, map, log);
+    }
     let rule = options.hazard.unknown;
     if hazard.has_unknown() {
         let pairs = terrain

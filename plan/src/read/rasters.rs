@@ -3,12 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use headstart_core::Grid;
+use headstart_geo::cellwise::par_count;
 use headstart_geo::crs::Crs;
 use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
 use headstart_geo::{Bounds, Placement, Source};
 
+use super::choose_map::unit_of;
 use super::placing::{completed, reprojection};
 use super::stated;
 use super::vectors::{Vectors, warn_of_shapeless};
@@ -92,6 +94,7 @@ impl Rasters {
     fn place(&self, layer: &Source, raster: &mut Raster, log: &Log) -> Result<()> {
         let map = self.map.grid;
         if !raster.grid.georeferenced || !map.georeferenced {
+            self.doubt_overlay(layer, raster, log);
             // It can only have the cells of the raster that sets the grid.
             let like = self.outline.as_ref().map_or(map, |outline| outline.grid);
             let (own, map) = ((raster.grid.rows, raster.grid.cols), (like.rows, like.cols));
@@ -113,7 +116,8 @@ impl Rasters {
                 let utm = Crs::utm_at(raster.grid.bounds().centre()).name;
                 return Err(Error::DegreesOnPlainMap { utm });
             }
-            _ => {}
+            (Some(own), None) => log.warn(Warning::CrsIgnored(layer.clone(), own.name)),
+            (None, _) => {}
         }
         let (placement, last) = (raster.placement(), || {
             self.overlapping
@@ -131,6 +135,22 @@ impl Rasters {
             *last() = Some(placement);
         }
         Ok(())
+    }
+
+    /// Warns if a raster that is laid on an image cell for cell says that its cells are otherwise.
+    fn doubt_overlay(&self, layer: &Source, raster: &Raster, log: &Log) {
+        let (own, map) = (raster.grid, self.map.cell_size().x);
+        let metres = own.cell_sides().x * unit_of(raster.crs.as_ref());
+        // Without a system, cells of 1 are only what a writer puts by default.
+        if !own.georeferenced || raster.crs.is_none() && metres == 1.0 {
+            return;
+        }
+        if own.step.y > 0.0 || own.step.x < 0.0 || !raster.placement().is_upright() {
+            log.warn(Warning::OverlaidAskew(layer.clone()));
+        }
+        if metres > 1.01 * map {
+            log.warn(Warning::OverlaidSmaller(layer.clone(), metres, map));
+        }
     }
 
     /// `None` for a raster that is taken to be in the map's own coordinates.
@@ -174,6 +194,12 @@ impl Rasters {
         }
         stated::refuse_undeclared(layer, &raster)?;
         stated::doubt_mask(layer, &raster, log);
+        if raster.kind == Kind::FloorPlan {
+            let light = par_count(&raster.values, |value| value > 0.0);
+            if raster.stored.has_transparency || 2 * light > raster.values.values().len() {
+                log.warn(Warning::ImageMask(layer.clone(), light));
+            }
+        }
         let (overlap, marked) = (
             Overlap::new(raster.placement(), map.grid),
             raster.values.map(|&value| value > 0.0),

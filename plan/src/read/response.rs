@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use headstart_geo::Source;
 use headstart_geo::text::{self, excerpt};
+use headstart_geo::units;
 use headstart_geo::vector::{DecimalMark, is_number};
 
 use crate::Warning;
@@ -99,7 +100,12 @@ fn curve(rows: &[Row]) -> Result<(Vec<(f64, f64)>, bool)> {
         _ => (&[String::new(), String::new()][..], rows),
     };
     let mut words = names[0].split(|symbol: char| !symbol.is_alphabetic());
-    let unit = words.clone().find_map(TimeUnit::named);
+    let unit = units::in_name(&names[0], units::seconds).or_else(|| {
+        words
+            .clone()
+            .find_map(TimeUnit::named)
+            .map(TimeUnit::seconds)
+    });
     if let Some(word) = words.find(|it| ["day", "days", "d", "ms"].contains(&&*it.to_lowercase())) {
         bail!("its times are in {word}, but must be in s, min or h");
     }
@@ -113,9 +119,9 @@ fn curve(rows: &[Row]) -> Result<(Vec<(f64, f64)>, bool)> {
     for (place, cells) in rows {
         let mut add = || {
             let (time, own) = split_duration(&cells[0]);
-            let (time, unit) = (number(time)?, own.or(unit));
+            let (time, unit) = (number(time)?, own.map(TimeUnit::seconds).or(unit));
             has_unit &= unit.is_some() || time == 0.0;
-            let time = time * unit.map_or(1.0, TimeUnit::seconds);
+            let time = time * unit.unwrap_or(1.0);
             let whole = if is_percent || cells[1].ends_with('%') {
                 100.0
             } else {

@@ -113,7 +113,7 @@ pub fn nodata_meaning(
     option: &'static str,
     log: &Log,
 ) -> NodataMeans {
-    if nodata.meaning.is_none() && !raster.is_nodata_named && raster.find(f32::is_nan).is_some() {
+    if nodata.meaning.is_none() && raster.find(f32::is_nan).is_some() {
         log.warn(Warning::NodataIsNever(option));
     }
     nodata.meaning.unwrap_or(NodataMeans::Never)

@@ -1,5 +1,6 @@
 //! Attributes of the ground and the exits that are not read, but would make an answer worse.
 
+use headstart_geo::text::words;
 use headstart_geo::vector::{Features, column_key, is_number};
 use headstart_geo::{Source, units};
 
@@ -45,15 +46,21 @@ fn warn_of_shut(layer: &Source, features: &Features, read: &[&str], log: &Log) {
     let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     for (at, name) in features.columns.iter().enumerate() {
         let key = column_key(name);
-        let words = match key.strip_prefix("is").unwrap_or(&key) {
+        let signs = match key.strip_prefix("is").unwrap_or(&key) {
             _ if read.iter().any(|it| column_key(it) == key) => continue,
             key if is_in(SHUT, key) => "yes y true t 1",
             key if is_in(OPEN, key) => "no n false f 0 closed",
             key if key.contains("stat") || key.contains("cond") || key.contains("clos") => SHUT,
             _ => continue,
         };
-        let shut = features.features.iter();
-        let shut = shut.filter(|row| is_in(words, &column_key(&row.attributes[at])));
+        let says_so = |cell: &str| {
+            let cell = cell.trim_end_matches(".0");
+            is_in(signs, &column_key(cell)) || words(cell).iter().any(|word| is_in(signs, word))
+        };
+        let shut = features
+            .features
+            .iter()
+            .filter(|row| says_so(&row.attributes[at]));
         let rows = Vec::from_iter(shut.map(|row| features.place_of(row)));
         if !rows.is_empty() {
             log.warn(Warning::UnusedStatus(layer.clone(), name.clone(), rows));
@@ -66,7 +73,15 @@ fn speed_column(features: &Features, by: By) -> Option<&String> {
     let is_one = |&(at, name): &(usize, &String)| {
         let key = column_key(name);
         // OpenStreetMap's limit is read as a tag, and no limit slows a walker.
-        let is_limit = key.contains("maxspeed") || by == By::Foot && key.contains("lim");
+        let is_limit = [
+            "maxspeed",
+            "maxspeedforward",
+            "maxspeedbackward",
+            "maxspeedf",
+            "maxspeedb",
+        ]
+        .contains(&&*key)
+            || by == By::Foot && (key.contains("lim") || key.contains("max"));
         let has_numbers = || {
             let mut cells = features.features.iter().map(|row| &row.attributes[at]);
             cells.any(|cell| is_number(units::split(cell).0))

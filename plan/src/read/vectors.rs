@@ -27,6 +27,9 @@ impl Vectors {
                     coordinates,
                     encoding,
                 })?;
+                if is_people && options.people.coordinates.is_some() && !features.is_table {
+                    log.warn(Warning::IdleCoordinateColumns(layer.clone()));
+                }
                 for warning in &features.warnings {
                     log.warn(Warning::Reader(layer.clone(), warning.clone()));
                 }

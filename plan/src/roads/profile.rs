@@ -67,11 +67,38 @@ const ACCESS_KEYS: [&[&str]; 2] = [
     &["motorcar", "motor_vehicle", "vehicle", "access"],
 ];
 /// Every other value, such as `private` or `emergency`, lets people out.
-const NO_ACCESS: [&str; 5] = ["no", "military", "bus", "psv", "discouraged"];
+const NO_ACCESS: &[&str] = &[
+    "no",
+    "n",
+    "false",
+    "f",
+    "0",
+    "0.0",
+    "closed",
+    "military",
+    "bus",
+    "psv",
+    "discouraged",
+];
 /// These show that anyone can get past a barrier, which `private` does not.
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
-/// Water that is under these is over them.
-const LOW_BRIDGES: [&str; 4] = ["low_water_crossing", "boardwalk", "collapsed", "abandoned"];
+/// The bridges that are known to be above the water, as a boardwalk or a culvert is not.
+const HIGH_BRIDGES: &[&str] = &[
+    "yes",
+    "y",
+    "true",
+    "t",
+    "1",
+    "1.0",
+    "bridge",
+    "viaduct",
+    "aqueduct",
+    "cantilever",
+    "covered",
+    "movable",
+    "suspension",
+    "trestle",
+];
 /// The most specific first.
 const ONEWAY_KEYS: [&str; 4] = [
     "oneway:motorcar",
@@ -154,8 +181,13 @@ impl Tags<'_> {
             .into_iter()
             .find(|key| !self.get(key).is_empty());
         let words = self.words(key.unwrap_or("oneway"));
-        let [forth, back] = ["motor_vehicle:forward", "motor_vehicle:backward"]
-            .map(|key| !self.says(key, &NO_ACCESS));
+        let [forth, back] = ["forward", "backward"].map(|way| {
+            let mut keys = ACCESS_KEYS[By::Car as usize]
+                .iter()
+                .map(|key| format!("{key}:{way}"));
+            let key = keys.find(|key| !self.get(key).is_empty());
+            key.is_none_or(|key| !self.says(&key, NO_ACCESS))
+        });
         words.iter().try_fold(
             [forth, back && (!is_implied || !words.is_empty())],
             |[forth, back], word| {
@@ -177,8 +209,12 @@ impl Profile {
         let (classes, by) = (tags.classes(), self.by as usize);
         let is_barred = self.access(tags) == Some(false);
         let is_named = self.access_key(tags).is_some_and(|key| key != "access");
+        // A street that is banned is kept, and shut, for those who live on it. Nobody lives on a path.
+        let is_street = classes
+            .iter()
+            .all(|(row, _)| matches!(row[By::Car as usize].0, Yes));
         let is_open = |open: Open| match open {
-            Yes => !(is_barred && is_named),
+            Yes => is_street || !(is_barred && is_named),
             IfTagged => self.invitation(tags).is_some(),
             Never => false,
         };
@@ -190,6 +226,8 @@ impl Profile {
         let is_shut = is_barred
             || tags.is_set("impassable")
             || tags.is_set("disused")
+            || tags.says("locked", &["yes"])
+            || tags.says("bridge", &["collapsed"])
             || (self.by == By::Car && tags.says("smoothness", &["impassable", "very_horrible"]));
         let is_ferry = tags.says("route", &["ferry"]);
         if is_ferry || !is_open(usual) || !classes.iter().all(|(row, _)| is_open(row[by].0)) {
@@ -215,7 +253,8 @@ impl Profile {
             Vec::from_iter(tags.list(key)).join(" / ")
         });
         let level = i32::from(is_bridge) - i32::from(tags.is_set("tunnel"));
-        let is_low = tags.is_set("ford") || tags.says("bridge", &LOW_BRIDGES);
+        let is_high = |word: &String| HIGH_BRIDGES.contains(&&**word);
+        let is_low = tags.is_set("ford") || !tags.words("bridge").iter().all(is_high);
         Some(Street {
             name: joined(if tags.get("name").is_empty() {
                 "ref"
@@ -223,11 +262,7 @@ impl Profile {
                 "name"
             }),
             class: joined("highway"),
-            for_cars: (!classes.is_empty()).then(|| {
-                classes
-                    .iter()
-                    .all(|(row, _)| matches!(row[By::Car as usize].0, Yes))
-            }),
+            for_cars: (!classes.is_empty()).then_some(is_street),
             speed,
             directions,
             is_shut,
@@ -244,13 +279,6 @@ impl Profile {
         })
     }
 
-    /// A road as it would be without its access tags.
-    pub fn unbanned(self, tags: Tags) -> Option<Street> {
-        let is_access = |key| ACCESS_KEYS[self.by as usize].contains(key);
-        let others = tags.0.iter().filter(|(key, _)| !is_access(key));
-        self.street(Tags(&Vec::from_iter(others.cloned())))
-    }
-
     /// The seconds that it takes to pass a barrier, if it can be passed.
     pub fn barrier(self, tags: Tags) -> Option<f64> {
         let invitation = self.invitation(tags);
@@ -260,7 +288,10 @@ impl Profile {
             row.and_then(|row| row.1[self.by as usize])
                 .or(is_public.then_some(0.0))
         };
-        let is_shut = tags.says("locked", &["yes"]) || self.access(tags) == Some(false);
+        let is_barred = self
+            .access_key(tags)
+            .is_some_and(|key| tags.says(key, NO_ACCESS));
+        let is_shut = is_barred || tags.says("locked", &["yes"]);
         tags.words("barrier")
             .iter()
             .map(seconds)
@@ -276,12 +307,12 @@ impl Profile {
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
     fn access(self, tags: Tags) -> Option<bool> {
         let key = self.access_key(tags)?;
-        Some(!tags.says(key, &NO_ACCESS) || tags.says("emergency", &["yes", "designated"]))
+        Some(!tags.says(key, NO_ACCESS) || tags.says("emergency", &["yes", "designated"]))
     }
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
-        let lets_in = |key: &&str| !tags.says(key, &NO_ACCESS) && !tags.says(key, &["unknown"]);
+        let lets_in = |key: &&str| !tags.says(key, NO_ACCESS) && !tags.says(key, &["unknown"]);
         self.access_key(tags)
             .filter(|&key| key != "access")
             .filter(lets_in)
@@ -374,6 +405,10 @@ mod tests {
             ("highway=track_grade5|maxspeed=100", [4, 30]),
             ("highway=footway|motor_vehicle=unknown", [4, 0]),
             ("highway=primary|disused=yes", [0, 0]),
+            ("highway=primary|bridge=collapsed", [0, 0]),
+            ("highway=service|locked=yes", [0, 0]),
+            ("highway=service|foot=False", [0, 15]),
+            ("highway=service|access=(2:private,no)", [0, 0]),
             ("highway=primary|route=ferry", [0, 0]),
             ("highway=trunk|motorroad=yes", [0, 85]),
             ("highway=['primary', 'residential']", [4, 25]),
@@ -402,6 +437,8 @@ mod tests {
             ("oneway=reversible", [false, false]),
             ("oneway=no|oneway:motor_vehicle=-1", [false, true]),
             ("motor_vehicle:forward=no", [false, true]),
+            ("vehicle:backward=no", [true, false]),
+            ("access:forward=no|motorcar:forward=yes", [true, true]),
         ] {
             let directions = each(text, |profile, tags| {
                 profile.street(tags).unwrap().directions
@@ -418,6 +455,7 @@ mod tests {
             ("barrier=gate|access=private", [Some(0.0), Some(60.0)]),
             ("barrier=gate|locked=yes", [None, None]),
             ("barrier=fence", [None, None]),
+            ("barrier=gate|access=no|emergency=yes", [None, None]),
             ("barrier=bollard|motor_vehicle=private", [Some(0.0), None]),
             ("barrier=wall|motor_vehicle=emergency", [None, None]),
         ] {

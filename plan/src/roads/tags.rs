@@ -8,7 +8,8 @@ pub const KEYS: &[&str] = &[
     "highway", "name", "ref", "route", "barrier", "locked", "impassable", "smoothness",
     "access", "foot", "vehicle", "motor_vehicle", "motorcar", "emergency", "motorroad",
     "oneway", "oneway:motorcar", "oneway:motor_vehicle", "oneway:vehicle", "junction",
-    "motor_vehicle:forward", "motor_vehicle:backward", "disused", "ford",
+    "motor_vehicle:forward", "motor_vehicle:backward", "motorcar:forward", "motorcar:backward",
+    "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "ford",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
     "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "width", "width_m", "est_width",
 ];
@@ -25,12 +26,11 @@ impl<'a> Tags<'a> {
             .map_or("", |tag| tag.1.trim())
     }
 
-    /// OpenStreetMap writes several as `a;b`, and OSMnx as `['a', 'b']`.
+    /// OpenStreetMap writes several as `a;b`, OSMnx as `['a', 'b']`, and GDAL as `(2:a,b)`.
     pub(super) fn list(self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let value = self.get(key);
-        let list = value
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'));
+        let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
+        let list = inside('[', ']').or_else(|| Some(inside('(', ')')?.split_once(':')?.1));
         let items = list
             .unwrap_or(value)
             .split(if list.is_some() { ',' } else { ';' });

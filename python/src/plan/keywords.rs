@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use headstart_geo::time::is_dated;
 use headstart_plan::Options;
 use headstart_plan::options::{Key, Settings, Value};
 use pyo3::exceptions::PyTypeError;
@@ -91,6 +92,19 @@ fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>>
         .collect::<Option<_>>()
         .ok_or(UNTIMED)
         .map_err(blame("slices"))?;
+    let first = timed
+        .iter()
+        .map(|(_, time)| time.0)
+        .fold(f64::INFINITY, f64::min);
+    let own_unit = |(_, time): &(_, &(f64, Option<String>))| time.1.clone();
+    if let Some(dated) = timed.iter().filter_map(own_unit).find(|it| is_dated(it))
+        && (first != 0.0 || timed.iter().any(|it| own_unit(it).as_ref() != Some(&dated)))
+    {
+        let fault = format!(
+            "its times are in {dated:?}, which need not be when the hazard starts; subtract the moment that is time 0"
+        );
+        return Err(blame("slices")(fault));
+    }
     let unit = match find("time-unit") {
         Some(Given::Text(unit)) => Some(unit.to_string_lossy().into_owned()),
         _ => None,

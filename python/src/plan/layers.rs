@@ -36,6 +36,7 @@ struct Header {
     name: String,
     description: String,
     unit: Option<String>,
+    is_depth: bool,
 }
 
 #[pymethods]
@@ -72,6 +73,7 @@ impl Layer {
             raster.name.clone_from(&header.name);
             raster.description.clone_from(&header.description);
             raster.unit.clone_from(&header.unit);
+            raster.is_depth = header.is_depth;
             Ok(raster)
         };
         let content = Content::Raster(Arc::new(loader));

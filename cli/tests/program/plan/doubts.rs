@@ -130,13 +130,12 @@ fn an_edge_in_the_hazard_unnamed_gaps_and_early_clock_times() {
         assert_eq!(warns(&site, ARRIVAL, "edge of its layer"), is_cropped);
     }
     let header = "ncols 3\nnrows 1\nxllcorner 400000\nyllcorner 5000000\ncellsize 10";
-    for (last, has_gaps) in [("nan", true), ("7", false)] {
-        site.file("a.asc", format!("{header}\n5.0 -1 {last}\n"));
-        assert_eq!(
-            warns(&site, &format!("{ARRIVAL} --nodata -1"), "--nodata-means"),
-            has_gaps
-        );
-    }
+    site.file("a.asc", format!("{header}\n5.0 -1 7\n"));
+    assert!(warns(
+        &site,
+        &format!("{ARRIVAL} --nodata -1"),
+        "--nodata-means"
+    ));
     for (name, is_clock) in [("d001000.asc", true), ("d000060.asc", false)] {
         row(&site, "d000000.asc", "1 0");
         row(&site, name, "1 1");
@@ -450,4 +449,45 @@ fn the_error_of_the_cells_allows_for_the_slowest_ground() {
     // The true walk takes 912 s, but the marsh is only three cells wide.
     assert_eq!(site.column("status"), "escapes");
     assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}
+
+#[test]
+fn slices_that_start_long_after_time_0_may_be_timed_by_the_clock() {
+    for (names, is_doubted) in [
+        ("d_UTC12.asc d_UTC13.asc", true),
+        ("d_1.asc d_2.asc", false),
+    ] {
+        let site = Site::new();
+        names.split(' ').for_each(|name| row(&site, name, "1 0"));
+        let flags = format!("--slices {names} --time-unit h --threshold 0.3 --exits edge");
+        assert_eq!(warns(&site, &flags, "times of day"), is_doubted);
+    }
+}
+
+#[test]
+fn a_spreading_hazard_is_less_exact_on_oblong_cells() {
+    let site = Site::new();
+    let head = "ncols 60\nnrows 20\nxllcorner 0\nyllcorner 0\ndx 1\ndy 3\n";
+    site.file("floor.asc", format!("{head}{}", "1 ".repeat(1200)));
+    site.plan(
+        "--walkable floor.asc --crs local --spread 0.1m/s --ignite 0.5,1.5 --from 59.5,31.5 \
+         --refuges 58.5,31.5 --delay 680s",
+    );
+    // In a straight line it is there after 662 s.
+    assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}
+
+#[test]
+fn rows_that_a_file_loses() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people"));
+    row(&site, "a.asc", "50 60 70");
+    site.file("p.csv", "x,y,street\n1,2,Main\n1,2,\"\n1,2,\"\n1,2,High\n");
+    site.refuses(&format!("{flags} p.csv"), &["line 3", "quote"]);
+    let part = json!({"type": "FeatureCollection", "features": [], "properties": {"exceededTransferLimit": true}});
+    site.file("p.json", part.to_string());
+    assert!(warns(
+        &site,
+        &format!("{flags} p.json"),
+        "left features out"
+    ));
 }

@@ -11,9 +11,11 @@ mod evidence;
 mod features;
 mod fine_cells;
 mod floors;
+mod heights;
 #[cfg(target_os = "linux")]
 mod limits;
 mod monotone;
+mod overlays;
 mod parts;
 mod perimeters;
 mod queues;

@@ -81,3 +81,46 @@ fn an_outline_with_no_time_or_no_inside_is_refused() {
     site.features("fire.json", &[("LineString", open, json!({"t": 1}))]);
     site.refuses(&flags, &["feature 1", "closed line"]);
 }
+
+#[test]
+fn outlines_off_the_map_and_lines_that_loop() {
+    let site = Site::new();
+    site.grid(
+        "floor.asc",
+        (0.0, 0.0),
+        10.0,
+        &["1 1 1 1 1 1 1 1 1"; 9].join(" / "),
+    );
+    let flags =
+        "--walkable floor.asc --exits edge --perimeters f.json --time-attribute t --time-unit min";
+    let warnings = |outlines: &[(i32, i32, u32)]| {
+        let outline = |&(from, to, time): &(i32, i32, u32)| {
+            let ring = json!([[[from, 1], [to, 1], [to, 9], [from, 9], [from, 1]]]);
+            ("Polygon", ring, json!({"t": time}))
+        };
+        site.features("f.json", &Vec::from_iter(outlines.iter().map(outline)));
+        site.plan(flags).err
+    };
+    assert!(warnings(&[(-900, -100, 0), (82, 85, 7), (-900, 85, 9)]).contains("spot fire"));
+    assert!(warnings(&[(1, 50, 0), (1, 9, 7), (1, 60, 9)]).contains("spot fire"));
+    let two_fires = [(-90, -80, 0), (82, 85, 0), (-90, -5, 9), (82, 85, 9)];
+    assert!(warnings(&two_fires).contains("still grows"));
+
+    let line = json!([
+        [5, 5],
+        [85, 5],
+        [85, 65],
+        [25, 65],
+        [25, 25],
+        [65, 25],
+        [65, 85],
+        [5, 85],
+        [5, 5]
+    ]);
+    site.features("f.json", &[("LineString", line, json!({"t": 0}))])
+        .plan(flags);
+    assert_eq!(
+        site.raster("arrival.tif")[headstart_core::Cell::new(4, 4)],
+        0.0
+    );
+}

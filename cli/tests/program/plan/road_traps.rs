@@ -114,7 +114,7 @@ fn exports_of_openstreetmap_are_read_as_their_tags() {
     );
     assert_eq!(
         side(json!({"highway": "service", "motor_vehi": "no"})).0,
-        "off_map"
+        "no_route"
     );
     assert!(
         side(json!({"highway": "service", "ONEWAYDIR": "FT"}))
@@ -144,7 +144,11 @@ fn exports_of_openstreetmap_are_read_as_their_tags() {
 
 #[test]
 fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
-    for (bridge, status) in [("yes", "escapes"), ("low_water_crossing", "too_late")] {
+    for (bridge, status) in [
+        ("yes", "escapes"),
+        ("low_water_crossing", "too_late"),
+        ("Unknown", "too_late"),
+    ] {
         let tags = json!({"highway": "service", "bridge": bridge});
         let site = site(
             "900 0 0 900 / 0 0 0 900",
@@ -213,6 +217,12 @@ fn own_speeds_are_doubted_if_a_faster_road_may_not_have_been_read() {
 fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
     for (tags, words) in [
         (json!({"STATUS": "Closed"}), Some("STATUS seems to close")),
+        (
+            json!({"status": "Road Closed"}),
+            Some("status seems to close"),
+        ),
+        (json!({"closed": 1.0}), Some("closed seems to close")),
+        (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open seems to close")),
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
         (json!({"status": "open", "blocked": 0}), None),
@@ -236,5 +246,37 @@ fn a_refuge_is_not_entered_from_a_tunnel_under_it() {
         site.features("tower.json", &[("Polygon", tower, json!({}))]);
         site.plan(&format!("{STUDY} --refuges tower.json --from 50,120"));
         assert_eq!(site.column("status"), status);
+    }
+}
+
+#[test]
+fn a_closure_stays_on_its_road_whatever_is_added_or_drawn_twice() {
+    let site = site(LATE, &[]);
+    site.features("closed.json", &[("Point", json!([150, 60]), json!({}))]);
+    site.plan(&format!(
+        "{STUDY} --from 50,50 --closed closed.json --refuges 155,90"
+    ));
+    assert_eq!(site.column("status"), "no_route");
+
+    let site = self::site(
+        LATE,
+        &[(json!([[200, 50], [50, 50]]), json!({"highway": "service"}))],
+    );
+    site.features(
+        "closed.json",
+        &[("LineString", json!([[50, 50], [300, 50]]), json!({}))],
+    );
+    site.plan(&format!("{STUDY} --from 250,50 --closed closed.json"));
+    assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_ban_does_not_move_anyone_to_another_road() {
+    for tags in [
+        json!({"highway": "residential", "motor_vehicle": "no"}),
+        json!({"highway": "residential", "tags": r#"{"access": "no"}"#}),
+    ] {
+        let lane = (json!([[50, 90], [350, 90], [350, 50]]), tags);
+        assert_eq!(tried(&[lane], "--from 100,85").0, "no_route");
     }
 }

@@ -191,3 +191,63 @@ fn cells_that_are_too_large_for_a_door_or_a_body() {
         assert_eq!(warnings.contains("narrower than --body"), is_coarse);
     }
 }
+
+/// Land with a river 3 m wide from x = 203, and more features, each with its speed.
+fn river(site: &Site, more: &[(&str, Value, Value)]) -> &'static str {
+    let strip = |from, to, speed| {
+        let ring = json!([[[from, 0], [to, 0], [to, 50], [from, 50], [from, 0]]]);
+        ("Polygon", ring, json!({"v": speed}))
+    };
+    site.features(
+        "land.json",
+        &[&[strip(0, 400, 1), strip(203, 206, 0)], more].concat(),
+    )
+    .features("speeds.json", &[strip(0, 400, 1)]);
+    "--walkable land.json --speed-attribute v --cell-size 10 --crs local --from 5,25 --exits 395,25"
+}
+
+#[test]
+fn a_path_that_stops_short_of_a_river_is_no_bridge() {
+    let site = Site::new();
+    for (end, is_doubted) in [(202, true), (203, true), (230, false), (190, false)] {
+        let path = ("LineString", json!([[100, 25], [end, 25]]), json!({"v": 1}));
+        let warnings = site.plan(river(&site, &[path])).err;
+        assert_eq!(warnings.contains("lose a wall"), is_doubted, "{end}");
+    }
+    site.plan(river(
+        &site,
+        &[("Point", json!([202, 25]), json!({"v": 1}))],
+    ));
+    assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_layer_of_speeds_leaves_the_rivers_of_the_ground() {
+    let site = Site::new();
+    site.plan(&format!("{} --speed speeds.json", river(&site, &[])));
+    assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_door_that_speeds_lose_is_told_of_indoors() {
+    let site = Site::new();
+    let flags = "--walkable floor.asc --indoors --ignite 7,1 --spread 1m/s --exits 1,1 --crs local";
+    site.grid("floor.asc", (0.0, 0.0), 2.0, "1 1 1 1").grid(
+        "fine.asc",
+        (0.0, 0.0),
+        1.0,
+        "1 1 0 0 1 1 1 1 / 1 1 1 1 1 1 1 1",
+    );
+    assert!(
+        site.plan(&format!("{flags} --speed fine.asc"))
+            .err
+            .contains("narrowest doors")
+    );
+    let room = |from, to| {
+        let ring = json!([[[from, 0], [to, 0], [to, 2], [from, 2], [from, 0]]]);
+        ("Polygon", ring, json!({"v": 1}))
+    };
+    site.features("rooms.json", &[room(0, 2), room(4, 8)]);
+    let ran = site.plan(&format!("{flags} --speed rooms.json --speed-attribute v"));
+    assert!(ran.err.contains("no data for 1 cell"), "{}", ran.err);
+}

@@ -224,7 +224,7 @@ pub fn time<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Option
     };
     let is_time = |it: &&NcVariable| {
         let is_stated = it.text("axis") == "T" || it.text("standard_name") == "time";
-        let is_dated = it.text("units").contains(" since ");
+        let is_dated = crate::time::is_dated(&it.text("units"));
         it.text("standard_name") != "forecast_reference_time"
             && (is_stated
                 || leaf(it) == "time"

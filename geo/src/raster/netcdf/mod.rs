@@ -212,11 +212,13 @@ impl Variable {
                 .warning
                 .clone()
                 .filter(|_| step == self.picked.unwrap_or(0)),
+            is_depth: self.data.text("positive").eq_ignore_ascii_case("down"),
             stored: Stored {
                 ends: Packing::of(&self.data)?.ends(&self.data.dtype),
                 reversed,
                 is_transposed: dims[0] > dims[1],
                 are_axes_guessed: is_guessed,
+                ..Stored::default()
             },
             ..Raster::new(grid, values, Kind::Values)
         })

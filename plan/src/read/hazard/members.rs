@@ -4,7 +4,7 @@ use headstart_geo::raster::{Along, Member};
 use headstart_geo::time::{self, LONGEST_WAIT, Stamp};
 use headstart_geo::{Source, units};
 
-use super::slice_times::may_be_clock_times;
+use super::slice_times::{may_be_clock_times, starts_late};
 use crate::error::{require, within};
 use crate::log::Log;
 use crate::options::values::{SliceTimes, TimeUnit};
@@ -120,5 +120,9 @@ pub fn seconds(
             require(units::agree(own, given), Error::OtherTimeUnit(own))?;
         }
     }
-    Ok(time::elapsed(stamps, given.unwrap_or(1.0))?)
+    let times = time::elapsed(stamps, given.unwrap_or(1.0))?;
+    if starts_late(&times) {
+        log.warn(Warning::LateSeries(layer.clone()));
+    }
+    Ok(times)
 }

@@ -3,12 +3,12 @@
 //! The hazard may have come at any time after an outline was drawn, so a cell is taken at the time
 //! of the outline before the first that touches it.
 
+use headstart_core::Grid;
 use headstart_core::rounding::rounded_down;
-use headstart_core::{Cell, Grid};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::time::Stamp;
-use headstart_geo::vector::{Feature, Features, Shape};
-use headstart_geo::{GridSpec, Point, units};
+use headstart_geo::vector::{Feature, Features, Interior, Shape};
+use headstart_geo::{Bounds, GridSpec, Point, units};
 
 use super::members::seconds;
 use crate::error::{require, within};
@@ -54,31 +54,33 @@ pub fn read(
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut arrival = Grid::filled(grid.rows, grid.cols, f32::INFINITY);
     let (mut before, mut has_grown, mut done) = (0.0, false, 0);
-    // A few cells of each area of the outline before.
-    let (mut samples, mut partial) = (Vec::<Vec<Cell>>::new(), Vec::new());
-    let mut last_held = Grid::filled(grid.rows, grid.cols, 0u32);
-    for (together, turn) in timed.chunk_by(|a, b| a.0 == b.0).zip(1..) {
-        let earlier = std::mem::take(&mut samples);
+    // Some points in each area of the outline before, which may lie off the map.
+    let (mut samples, mut partial) = (Vec::<Vec<Point>>::new(), Vec::new());
+    for together in timed.chunk_by(|a, b| a.0 == b.0) {
+        let mut outline = Vec::new();
         has_grown = false;
         for (_, feature) in together {
             log.step(done, timed.len())?;
             done += 1;
             for area in within(outlines.place_of(feature), areas(feature))? {
-                let (mut own, mut count) = (Vec::new(), 0usize);
                 rasterize(&area, grid, Cover::Touched, |cell| {
                     has_grown |= arrival[cell] > before;
-                    (arrival[cell], last_held[cell]) = (arrival[cell].min(before), turn);
-                    count += 1;
-                    own.extend(count.is_power_of_two().then_some(cell));
+                    arrival[cell] = arrival[cell].min(before);
                 });
-                samples.extend((count > 0).then_some(own));
+                // Growth off the map counts too, since it may be coming this way.
+                has_grown |= area.points().any(|at| grid.cell_at(at).is_none());
+                outline.push(area);
             }
         }
         before = rounded_down(together[0].0);
-        let is_left_out = |cells: &Vec<Cell>| cells.iter().all(|&cell| last_held[cell] != turn);
-        if earlier.iter().any(is_left_out) && done < timed.len() {
+        let held = Interior::new(outline.iter());
+        let is_left_out = |points: &Vec<Point>| {
+            2 * points.iter().filter(|&&at| held.contains(at)).count() < points.len()
+        };
+        if samples.iter().any(is_left_out) && done < timed.len() {
             partial.push(outlines.place_of(together[0].1));
         }
+        samples = outline.iter().map(points_in).collect();
     }
     let is_midnight = |stamp: &Stamp| matches!(stamp, Stamp::Date(date) if date % 86_400.0 == 0.0);
     if stamps.len() > 1 && stamps.iter().all(is_midnight) {
@@ -87,13 +89,28 @@ pub fn read(
     if !partial.is_empty() {
         log.warn(Warning::PartialOutlines(given.layer.clone(), partial));
     }
-    // Growth off the map counts too, since it may be coming this way.
-    let (_, last) = timed[timed.len() - 1];
-    let mut corners = last.shapes.iter().flat_map(Shape::points);
-    if caution.horizon.is_none() && (has_grown || corners.any(|at| grid.cell_at(at).is_none())) {
+    if caution.horizon.is_none() && has_grown {
         log.warn(Warning::LastOutline);
     }
     Ok(Hazard::new(grid, arrival))
+}
+
+/// Points that are spread evenly over an area.
+fn points_in(area: &Shape) -> Vec<Point> {
+    const ACROSS: u32 = 6;
+    let (own, bounds) = (
+        Interior::new([area].into_iter()),
+        Bounds::around(area.points()),
+    );
+    let point = |at: u32| {
+        let Bounds { min, max } = bounds?;
+        let [x, y] = [at % ACROSS, at / ACROSS].map(|it| (f64::from(it) + 0.5) / f64::from(ACROSS));
+        Some(Point::new(min.towards(max, x).x, min.towards(max, y).y))
+    };
+    let inside = (0..ACROSS * ACROSS)
+        .filter_map(point)
+        .filter(|&at| own.contains(at));
+    inside.chain(area.middle()).collect()
 }
 
 fn stamp(outlines: &Features, feature: &Feature, column: usize) -> Result<Stamp> {

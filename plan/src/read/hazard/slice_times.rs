@@ -53,21 +53,31 @@ pub fn in_order<'a>(
         .collect())
 }
 
-/// Sorts names as people do: 2 before 10, and 0.25 before 0.5.
-fn natural_key(name: &str) -> Vec<(String, usize, String)> {
-    let parts = Vec::from_iter(runs(name));
-    let key = |(at, part): (usize, &&str)| {
-        let is_decimals = at >= 2
-            && [".", "p", ","].contains(&parts[at - 1])
-            && !matches!(parts.get(at + 1..at + 3), Some([".", _]) if is_digits(parts[at + 2]))
-            && !(at >= 4 && parts[at - 3] == ".");
-        match part.trim_start_matches('0') {
-            _ if !is_digits(part) => (part.to_lowercase(), 0, String::new()),
-            _ if is_decimals => (String::new(), 0, (*part).to_owned()),
-            whole => (String::new(), whole.len(), whole.to_owned()),
-        }
-    };
-    parts.iter().enumerate().map(key).collect()
+/// Sorts names as people do: 2 before 10, and 1 before 1.25 before 1.5. A part of the key is a word,
+/// or else a number's count of whole digits, those digits and its decimals.
+fn natural_key(name: &str) -> Vec<(String, usize, String, String)> {
+    let (parts, mut key) = (Vec::from_iter(runs(name)), Vec::new());
+    let is_point = |at: usize| parts.get(at) == Some(&".") && at + 1 < parts.len();
+    let mut at = 0;
+    while let Some(&part) = parts.get(at) {
+        let is_version = is_point(at + 3) || at >= 2 && is_point(at - 1);
+        let decimals = match parts[at..] {
+            [_, "." | "p" | ",", decimals, ..] if !is_version => decimals,
+            _ => "",
+        };
+        let whole = part.trim_start_matches('0');
+        key.push(match is_digits(part) {
+            true => (
+                String::new(),
+                whole.len(),
+                whole.to_owned(),
+                decimals.to_owned(),
+            ),
+            false => (part.to_lowercase(), 0, String::new(), String::new()),
+        });
+        at += if decimals.is_empty() { 1 } else { 3 };
+    }
+    key
 }
 
 /// A name's runs of digits, and the runs between them.
@@ -166,10 +176,14 @@ impl Name {
         beside.iter().flatten().any(|word| is_month(word))
     }
 
-    /// Whether it ends a fraction or a date that has a word in it: `0pt25`, `14Aug2024_12`.
+    /// Whether it ends a fraction or a date that has a word in it: `0pt25`, `0hr15`, `14Aug2024_12`.
     fn follows_words(&self) -> bool {
         match Vec::from_iter(runs(&self.before))[..] {
-            [.., _, "pt" | "point" | "dot"] => true,
+            [
+                ..,
+                _,
+                "pt" | "point" | "dot" | "hr" | "hrs" | "hour" | "min",
+            ] => true,
             [.., day, month, _, "_" | "-" | " "] => {
                 let month = month.trim_matches(['_', '-', ' ']).to_lowercase();
                 day.len() <= 2 && is_month(&month) && self.number.len() <= 2
@@ -275,6 +289,21 @@ pub fn may_be_early_clock_times(layers: &[Source], unit: Option<TimeUnit>) -> bo
     let has = |least: &[u8]| numbers.iter().any(|it| it[..] >= *least);
     (numbers.iter().all(is_padded) && has(b"000100"))
         || (numbers.iter().all(is_short) && has(b"100") && unit != Some(TimeUnit::S))
+}
+
+/// Whether a series of times in seconds seems to count from long before it starts, as the hours of
+/// the day do, or from a date that stands for none.
+pub fn starts_late(times: &[f64]) -> bool {
+    let mut times = times.to_vec();
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    let steps = times.array_windows().map(|[a, b]| b - a);
+    match (&times[..], steps.fold(0.0, f64::max)) {
+        (&[first, second, ..], step) => {
+            (first >= 3600.0 && first > 2.0 * step) || second - first > LONGEST_WAIT
+        }
+        _ => false,
+    }
 }
 
 /// Whether numbers that a file states may well be clock times.
@@ -413,6 +442,7 @@ mod tests {
             "d_14_August.tif|d_15_August.tif",
             "d_0pt25.tif|d_0pt50.tif",
             "d_t-10.tif|d_t0.tif|d_t15.tif",
+            "d_0hr15.tif|d_0hr30.tif",
             "max.tif",
             "d_-30.tif|d_0.tif",
             "Depth (01JAN2020 12 00 10).tif|Depth (01JAN2020 12 00 20).tif",
@@ -428,7 +458,13 @@ mod tests {
 
     #[test]
     fn given_times_follow_the_natural_order_of_the_names() {
-        for names in ["d2|d10|D11", "d_0p25|d_0p5|d_1p0", "9.59.2|9.59.10|10.0.0"] {
+        for names in [
+            "d2|d10|D11",
+            "d_0p25|d_0p5|d_1p0",
+            "d_1.tif|d_1.25.tif|d_1.5.tif",
+            "1h|1p5h|2h",
+            "9.59.2|9.59.10|10.0.0",
+        ] {
             let reversed = Vec::from_iter(names.rsplit('|')).join("|");
             let slices = seconds(
                 &reversed,

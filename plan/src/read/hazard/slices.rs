@@ -9,7 +9,7 @@ use headstart_geo::cellwise::{par_count, par_map, par_zip};
 use headstart_geo::raster::Raster;
 use headstart_geo::{Placement, Source, units};
 
-use super::slice_times::{in_order, may_be_early_clock_times, span_months};
+use super::slice_times::{in_order, may_be_early_clock_times, span_months, starts_late};
 use crate::hazard::Hazard;
 use crate::log::Log;
 use crate::options::values::{NodataMeans, Threshold};
@@ -45,6 +45,10 @@ pub fn read(
         && may_be_early_clock_times(&given.layers, given.unit)
     {
         log.warn(Warning::ClockTimes(slices[slices.len() - 1].1.clone()));
+    }
+    let times = Vec::from_iter(slices.iter().map(|it| it.0));
+    if given.stated.is_none() && given.times.is_none() && starts_late(&times) {
+        log.warn(Warning::LateSeries(slices[0].1.clone()));
     }
     if given.times.is_some() && span_months(&given.layers) {
         log.warn(Warning::UnorderedMonths);

@@ -3,7 +3,7 @@
 use headstart_geo::Source;
 use headstart_geo::outline::Outline;
 use headstart_geo::rasterize::Cover;
-use headstart_geo::segment::Segment;
+use headstart_geo::segment::{Nearest, Segment};
 use headstart_geo::vector::Shape;
 use rustc_hash::FxHashMap;
 
@@ -98,9 +98,23 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
     let (mut copies, mut others) = (Vec::new(), Vec::new());
     match shape {
         Shape::Point(point) => {
-            let nearest = index
-                .nearest(*point)
-                .filter(|it| it.distance * roads.unit <= reach);
+            // A link that was added for a join or an exit must not draw it off its road.
+            let is_given = |it: &Nearest| {
+                roads.lines[roads.sections[it.segment].line]
+                    .origin
+                    .is_some()
+            };
+            let nearest = match index.nearest(*point) {
+                Some(link) if !is_given(&link) => {
+                    let given = index
+                        .within(*point, reach / roads.unit)
+                        .into_iter()
+                        .find(is_given);
+                    given.or(Some(link))
+                }
+                nearest => nearest,
+            };
+            let nearest = nearest.filter(|it| it.distance * roads.unit <= reach);
             others.extend(nearest.map(|it| Shape::Point(roads.point(roads.place(it)))));
         }
         Shape::Line(line) if line.len() > 1 => {
@@ -117,10 +131,8 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
                         .into_iter()
                         .filter(is_copy),
                 );
-                let copied: f64 = copies[before..]
-                    .iter()
-                    .map(|&it| roads.segment(it).length())
-                    .sum();
+                let copied =
+                    length_along(side, copies[before..].iter().map(|&it| roads.segment(it)));
                 if copies.len() == before || copied < side.length() - 2.0 * touching {
                     others.push(Shape::Line(vec![from, to]));
                 }
@@ -130,6 +142,19 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
         _ => others.push(shape.clone()),
     }
     (copies, others)
+}
+
+/// How much of a side lies under segments that run along it, and may overlap.
+fn length_along(side: Segment, segments: impl Iterator<Item = Segment>) -> f64 {
+    let mut spans = Vec::from_iter(segments.map(|it| {
+        let [one, other] = [it.from, it.to].map(|end| side.from.distance(end));
+        (one.min(other), one.max(other))
+    }));
+    spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let add = |(length, end): (f64, f64), (from, to): (f64, f64)| {
+        (length + (to - from.max(end)).max(0.0), end.max(to))
+    };
+    spans.into_iter().fold((0.0, 0.0), add).0
 }
 
 /// Closes or slows a short stretch on every side of each barrier's vertex. Gives the vertices

@@ -78,11 +78,7 @@ impl<'a> Drawing<'a> {
         let key = |node: &Node| (node.id, [node.at.x, node.at.y].map(f64::to_bits));
         for way in &extract.ways {
             let Some((speed, is_shut, street)) = streets[way.tags] else {
-                let tags = Tags(&extract.tags[way.tags]);
-                match tags.has_class() {
-                    true => self.leave_out(tags, None),
-                    false => self.left_out += 1,
-                }
+                self.left_out += 1;
                 continue;
             };
             self.top_speed = self.top_speed.max(speed);
@@ -143,7 +139,7 @@ impl<'a> Drawing<'a> {
             }
             let new = |tags: &osm::Tags| Some(self.roads.add_street(profile.street(Tags(tags))?));
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
-                self.leave_out(Tags(&columns.tags(feature)), own_speed);
+                self.left_out += 1;
                 continue;
             };
             let is_shut = self.roads.streets[street].is_shut || own_speed == Some(0.0);
@@ -202,15 +198,6 @@ impl<'a> Drawing<'a> {
             log.warn(Warning::NotLines(layer.clone(), not_lines));
         }
         Ok(())
-    }
-
-    /// Counts a line that is not for this way of travel. A ban must not make anyone faster.
-    fn leave_out(&mut self, tags: Tags, own_speed: Option<f64>) {
-        self.left_out += 1;
-        if let Some(street) = self.options.profile.unbanned(tags) {
-            let speed = own_speed.or(street.speed).or(self.options.speed);
-            self.top_speed = self.top_speed.max(speed.unwrap_or(0.0));
-        }
     }
 
     fn vertex_at(&mut self, at: Point) -> usize {

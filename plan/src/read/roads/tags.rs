@@ -14,6 +14,7 @@ const SHAPEFILE_NAME: usize = 10;
 pub struct TagColumns {
     columns: Vec<(&'static str, usize)>,
     /// GDAL puts the tags that have no column in one, as `"oneway"=>"yes","lanes"=>"2"`.
+    /// Other programs write JSON there.
     others: Option<usize>,
     is_geofabrik: bool,
     /// It has a column for the class of road.
@@ -35,10 +36,12 @@ impl TagColumns {
         };
         let (columns, others) = (
             Vec::from_iter(KEYS.iter().filter_map(find)),
-            column("other_tags"),
+            ["other_tags", "all_tags", "tags"]
+                .into_iter()
+                .find_map(column),
         );
         let has = |key: &str| columns.iter().any(|it| it.0 == key);
-        let is_osm = has("highway") && others.or(column("osm_id")).is_some();
+        let is_osm = has("highway") && column("other_tags").or(column("osm_id")).is_some();
         if is_osm {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
@@ -79,14 +82,32 @@ impl TagColumns {
             ("oneway", "B") if self.is_geofabrik => (key, "no"),
             tag => tag,
         };
-        let others = self.others.iter();
-        let others = others.flat_map(|&column| feature.attributes[column].split("\",\""));
-        let others = others.filter_map(|pair| {
-            let (key, value) = pair.trim_matches('"').split_once("\"=>\"")?;
-            Some((*KEYS.iter().find(|&&known| known == key)?, value))
-        });
-        let all = self.columns.iter().map(own).chain(others);
-        let given = all.filter(|(_, value)| !is_blank(value));
-        given.map(|(key, value)| (key, value.to_owned())).collect()
+        let own = self
+            .columns
+            .iter()
+            .map(own)
+            .map(|(key, value)| (key, value.to_owned()));
+        let others = self
+            .others
+            .iter()
+            .flat_map(|&column| pairs(&feature.attributes[column]));
+        let others =
+            others.filter_map(|(key, value)| Some((*KEYS.iter().find(|&&it| it == key)?, value)));
+        own.chain(others)
+            .filter(|(_, value)| !is_blank(value))
+            .collect()
     }
+}
+
+/// The quoted keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}`, even if that is cut short.
+fn pairs(text: &str) -> Vec<(String, String)> {
+    // An escaped quote, which stands for inches, ends nothing.
+    let text = text.replace("\\\"", "\u{2033}");
+    let parts = Vec::from_iter(text.split('"'));
+    let pairs = parts
+        .array_windows()
+        .filter(|[_, sign, _]| ["=>", ":"].contains(&sign.trim()));
+    pairs
+        .map(|&[key, _, value]| (key.to_owned(), value.replace('\u{2033}', "\"")))
+        .collect()
 }

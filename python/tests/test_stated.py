@@ -1,0 +1,111 @@
+"""What GDAL, netCDF4 and GeoPandas write of units, directions and lists is read, or doubted."""
+
+import geopandas
+import numpy as np
+import pytest
+import rasterio
+import rioxarray
+import shapely
+import xarray as xr
+from rasterio.transform import Affine
+
+import headstart
+
+UPRIGHT = Affine(10, 0, 400000, 0, -10, 5000020)
+PLACES = {"y": [5000015, 5000005], "x": 400005 + 10 * np.arange(4)}
+WALK = {"from_": (400005, 5000005), "exits": (400035, 5000005)}
+RAMP = np.tile(np.arange(4.0), (2, 1))
+
+
+def saved(path, values, transform=UPRIGHT, crs="EPSG:32633", **tags):
+    shape = {"width": 4, "height": 2, "count": 1, "dtype": "float32"}
+    with rasterio.open(path, "w", crs=crs, transform=transform, **shape) as file:
+        file.write(np.broadcast_to(values, (2, 4)), 1)
+        file.update_tags(1, **tags)
+    return path
+
+
+def escape(**options):
+    return headstart.plan(**WALK, **options).people["escape_s"][0]
+
+
+def test_a_unit_is_read_under_any_key_but_not_with_a_factor(tmp_path):
+    for key in ("Units", "unit", "UNIT"):
+        speed = saved(tmp_path / "s.tif", 1.8, **{key: "km/h"})
+        assert escape(speed=speed) == pytest.approx(60)
+    with pytest.warns(UserWarning, match="is not applied"):
+        escape(speed=saved(tmp_path / "s.tif", 2, units="0.1 m s-1"))
+
+
+def test_heights_that_count_downwards_are_turned_over(tmp_path):
+    uphill = escape(dem=saved(tmp_path / "z.tif", RAMP))
+    depths = xr.DataArray(-RAMP, PLACES, name="z", attrs={"positive": "down"})
+    depths.to_netcdf(tmp_path / "z.nc")
+    coded = saved(tmp_path / "d.tif", -RAMP, crs="EPSG:32633+5715")
+    for dem in (depths, tmp_path / "z.nc", coded):
+        assert escape(dem=dem) == uphill
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("word", ["since", "after", "from", "@"])
+def test_dated_slices_count_from_the_first(word, tmp_path):
+    time = ("time", [720, 725, 730], {"units": f"minutes {word} 2024-08-01"})
+    depths = xr.DataArray(np.zeros((3, 2, 4)), {"time": time, **PLACES}, ("time", "y", "x"), "h")
+    depths[2] = 1
+    depths.to_netcdf(tmp_path / "h.nc")
+    assert headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, **WALK).arrival.max() == 300
+    with pytest.raises(ValueError, match="subtract the moment"):
+        headstart.plan(slices=depths, threshold=0.3, **WALK)
+
+
+def test_a_valid_range_that_blanks_cells_is_told_of():
+    arrival = xr.DataArray(RAMP * 60, PLACES, attrs={"valid_max": 120})
+    with pytest.warns(UserWarning, match="if it was rescaled"):
+        escape(arrival=arrival, time_unit="s", nodata_means="never")
+
+
+@pytest.mark.parametrize("kind", [list, tuple, set, np.array])
+def test_a_list_of_tags_is_read_in_any_container(kind):
+    line = shapely.LineString([WALK["from_"], WALK["exits"]])
+    onwards = shapely.LineString([WALK["exits"], (400099, 5000005)])
+    tags = {"access": [kind(["private", "no"]), None]}
+    roads = geopandas.GeoDataFrame(tags, geometry=[line, onwards], crs=32633)
+    result = headstart.plan(roads=roads, from_=WALK["from_"], exits=(400099, 5000005))
+    assert list(result.people["status"]) == ["no_route"]
+
+
+def test_columns_of_coordinates_beside_shapes_are_told_of(tmp_path):
+    people = geopandas.GeoDataFrame({"a": [1], "b": [2]}, geometry=[shapely.Point(WALK["from_"])])
+    floor = saved(tmp_path / "floor.tif", 1)
+    with pytest.warns(UserWarning, match="--y-column are not used"):
+        headstart.plan(walkable=floor, people=people, x_column="a", y_column="b", exits="edge")
+
+
+def test_later_arrays_must_agree_even_if_the_first_has_no_coordinates():
+    speed, arrival = xr.DataArray(RAMP + 1, dims=("y", "x")), xr.DataArray(RAMP, PLACES)
+    with pytest.raises(ValueError, match="coordinates are not those"):
+        headstart.deadline(speed, arrival[::-1], arrival > 2, cell_size=10)
+
+
+def test_a_cell_size_must_fit_the_files_and_the_coordinates(tmp_path):
+    run = saved(tmp_path / "a.tif", 9, Affine(1e-4, 0, 15, 0, -1e-4, 45), "EPSG:4326")
+    headstart.ensemble(RAMP + 1, [run], "edge", time_unit="s", cell_size=(7.9, 11.1))
+    with pytest.warns(UserWarning, match="wider than cell_size"):
+        headstart.ensemble(RAMP + 1, [run], "edge", time_unit="s", cell_size=1e-4)
+    in_km = {"y": [0.01, 0], "x": ("x", RAMP[0] / 100, {"units": "km"})}
+    with pytest.raises(ValueError, match="is in km"):
+        headstart.deadline(xr.DataArray(RAMP + 1, in_km, ("y", "x")), None, "edge", cell_size=0.01)
+
+
+def test_a_run_with_both_infinity_and_nan_is_doubted(tmp_path):
+    values = np.tile([1, 2, np.nan, np.inf], (2, 1))
+    for run in (values, saved(tmp_path / "a.tif", values)):
+        with pytest.warns(UserWarning, match="both inf and NaN"):
+            headstart.ensemble(RAMP + 1, [run], "edge", time_unit="s", cell_size=10)
+
+
+def test_a_cropped_array_without_coordinates_is_doubted(tmp_path):
+    with rioxarray.open_rasterio(saved(tmp_path / "a.tif", 1), parse_coordinates=False) as floor:
+        headstart.plan(walkable=floor, exits="edge")
+        with pytest.warns(UserWarning, match="ignores any slicing"):
+            headstart.plan(walkable=floor[:, :, 1:], exits="edge")
