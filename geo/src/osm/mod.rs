@@ -12,7 +12,7 @@ mod xml;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Bounds, Error, Point, files};
@@ -69,7 +69,7 @@ pub fn read(path: &Path, area: Option<Bounds>, keys: &[&'static str]) -> Result<
     let parse = |take: &mut Take| {
         let mut file = BufReader::with_capacity(1 << 16, files::open(path)?);
         match file.fill_buf()? {
-            [] => anyhow::bail!("the file is empty"),
+            [] => bail!("the file is empty"),
             [0, 0, ..] => pbf::parse(file, take),
             _ => xml::parse(file, take),
         }
@@ -86,6 +86,8 @@ struct Kept {
     is_cropped: bool,
     /// The position of each way, by its id.
     positions: FxHashMap<i64, usize>,
+    /// A way that came again in another version.
+    changed: Option<i64>,
 }
 
 impl Kept {
@@ -112,24 +114,17 @@ impl Kept {
         Ok(())
     }
 
-    fn add_way(
-        &mut self,
-        id: i64,
-        nodes: &[i64],
-        tags: &[(&str, &str)],
-        keys: &[&'static str],
-    ) -> Result<()> {
+    fn add_way(&mut self, id: i64, nodes: &[i64], tags: &[(&str, &str)], keys: &[&'static str]) {
         // Overpass may repeat a way, with its tags or without any.
         if let Some(&at) = self.positions.get(&id) {
-            ensure!(
-                tags.is_empty()
-                    || self.ways[at].1 == nodes && self.ways[at].2 == self.number(tags, keys),
-                "it has several versions of way {id}; keep the last with: osmium time-filter IN -o OUT.osm.pbf"
-            );
-            return Ok(());
+            let number = self.ways[at].2;
+            if !tags.is_empty() && (self.ways[at].1 != nodes || number != self.number(tags, keys)) {
+                self.changed = Some(id);
+            }
+            return;
         }
         if value(tags, "highway").is_none() {
-            return Ok(());
+            return;
         }
         if nodes.iter().any(|id| self.nodes.contains_key(id)) {
             let tags = self.number(tags, keys);
@@ -138,7 +133,6 @@ impl Kept {
         } else {
             self.is_cropped = true;
         }
-        Ok(())
     }
 }
 
@@ -161,7 +155,7 @@ fn extract(
             Element::Node(_) => {}
             Element::Way(id, nodes) => {
                 has_ways = true;
-                kept.add_way(id, nodes, tags, keys)?;
+                kept.add_way(id, nodes, tags, keys);
             }
         }
         Ok(())
@@ -176,10 +170,15 @@ fn extract(
         kept.positions.clear();
         parse(&mut |element, tags| {
             if let Element::Way(id, nodes) = element {
-                kept.add_way(id, nodes, tags, keys)?;
+                kept.add_way(id, nodes, tags, keys);
             }
             Ok(())
         })?;
+    }
+    if let Some(id) = kept.changed {
+        bail!(
+            "it has several versions of way {id}; keep the last with: osmium time-filter IN -o OUT.osm.pbf"
+        );
     }
     let used = kept.ways.iter().flat_map(|(_, nodes, _)| nodes).copied();
     let outside: FxHashSet<i64> = used.filter(|id| !kept.nodes.contains_key(id)).collect();
