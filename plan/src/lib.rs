@@ -2,6 +2,7 @@
 
 pub mod advice;
 mod closures;
+mod corners;
 pub mod ensemble;
 mod error;
 mod fences;

@@ -16,6 +16,7 @@ use headstart_geo::vector::Shape;
 
 use crate::Result;
 use crate::closures::Closures;
+use crate::corners::Corners;
 use crate::fences::Fences;
 
 /// The threads that the engine may use for one search.
@@ -34,6 +35,7 @@ pub struct Terrain {
     pub gaps: Option<Grid<bool>>,
     /// There if its cells were made of lines and polygons.
     pub fences: Option<Fences>,
+    pub corners: Corners,
     /// Where speed varies; it is zero exactly where `walkable` is false.
     speeds: Option<Grid<f32>>,
     /// The speeds that cells on the rim of a closure had, as people may still step out of those.
@@ -85,6 +87,7 @@ impl Terrain {
             unexplored: None,
             gaps: None,
             fences: None,
+            corners: Corners::default(),
             speeds,
             closed_speeds: HashMap::new(),
             top_speed,
@@ -130,9 +133,21 @@ impl Terrain {
 
     /// Keeps the cells whose centres are at least half of `body` from all that is not walkable.
     /// That is a part of the ground as it is given, so it comes before anything is taken away.
-    pub fn fit_body(&mut self, body: f64, cell_size: Point) {
+    /// If the grid `is_walled`, its edge is a wall too.
+    pub fn fit_body(&mut self, body: f64, cell_size: Point, is_walled: bool) {
         self.body = body;
-        let tight = self.beside(&par_map(&self.walkable, |walkable| !walkable), cell_size);
+        let mut tight = self.beside(&par_map(&self.walkable, |walkable| !walkable), cell_size);
+        if is_walled {
+            let (rows, cols, walkable) = (tight.rows(), tight.cols(), &self.walkable);
+            let is_near = |at: usize, count: usize, size: f64| {
+                (at.min(count - 1 - at) as f64 + 0.5) * size < body / 2.0 * (1.0 - 1e-9)
+            };
+            par_update(&mut tight, |cell, tight| {
+                let is_outer =
+                    is_near(cell.row, rows, cell_size.y) || is_near(cell.col, cols, cell_size.x);
+                *tight |= is_outer && walkable[cell];
+            });
+        }
         par_zip(&mut self.barriers, &tight, |barrier, tight| {
             if tight { Barrier::Tight } else { barrier }
         });

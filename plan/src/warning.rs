@@ -87,7 +87,7 @@ pub enum Warning {
     WalksAtRoadSpeed(String, f64),
     #[error("{0}: a speed of {speed} m/s is faster than any traffic; is it nodata, or in another unit?", speed = number(*.1, 2))]
     ImpossibleSpeed(String, f64),
-    #[error("{0} has no attribute {1}, so all of it is walked at --speed")]
+    #[error("{0} has no attribute {1}, so all of it has its usual speed")]
     MissingSpeedAttribute(Source, String),
     #[error("{0} says that its values are in {unit}, which is not a suitable unit for this layer, and is not applied", unit = excerpt(.1))]
     UnitIgnored(Source, String),
@@ -145,18 +145,32 @@ pub enum Warning {
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(
-        "{0}: the times start long after time 0, from which delays count. If they are times of day, or the first is a date that stands for none, the deadlines are far too late"
+        "{0}: the times start long after time 0, from which delays count. If they are times of day, or the first is a date of another kind than the rest, the deadlines are far too late"
     )]
     LateSeries(Source),
     #[error("{0} has shapes of its own, so --x-column and --y-column are not used for it")]
     IdleCoordinateColumns(Source),
+    #[error("the cells cut the corners of lines past a closure or the hazard at {}, as at {}, so people may get by where they cannot; use --roads for lines", count(.0, "place"), .1)]
+    CutCorners(usize, Point),
+    #[error(
+        "{0} has points, and each makes its cell walkable, which may join ground that is apart"
+    )]
+    GroundPoints(Source),
+    #[error(
+        "{0} has several values but no 0 or nodata, so all of it is walked; a drawing with dark walls must be a PNG"
+    )]
+    AllWalkable(Source),
+    #[error(
+        "a raster states no coordinate system, so it is taken to be in the map's, {0}; confirm that with --crs"
+    )]
+    UnstatedCrs(String),
     #[error("{0} has no elevation for {cells}, which cannot be walked", cells = count(.1, "walkable cell"))]
     NoElevation(Source, usize),
     #[error("{0} has no effect as a door, since all of it is walkable already")]
     OpensNothing(Source),
     #[error("{0} touches no walkable ground, so it has no effect as a closure")]
     ClosesNothing(Source),
-    #[error("{0}: these closures touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
+    #[error("{0}: these closures, or parts of them, touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
     IdleClosures(Source, Vec<String>),
     #[error(
         "{} sealed off from every exit; the largest is {} m², {:.0}% of the walkable ground, with a corner at {corner}. {}",

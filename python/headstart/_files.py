@@ -109,6 +109,8 @@ def _band(file: Any, nodata: float | None) -> Band:
         values=values,
         transform=None if file.transform.is_identity else file.transform.to_gdal(),
         system=_native.System.parse(file.crs.to_wkt()) if file.crs else None,
+        seconds=_native.unit_size("time", unit := file.units[0] or file.tags(1).get("units", "")),
+        unit=unit,
         nodata=file.nodata,
         description=file.tags().get(DESCRIPTION, ""),
         ends=[(end, end * scale + offset) for end in (limits.min, limits.max)] if limits else (),

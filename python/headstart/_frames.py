@@ -49,20 +49,32 @@ def layer(name: str, frame: Any) -> _native.Layer:
     rows = list(zip(*(_texts(column) for _, column in columns), strict=True)) or [()] * len(table)
     if geometry is None:
         return _native.Layer.table(names, rows)
-    crs = geometry.crs and geometry.crs.to_wkt()
+    crs = geometry.crs and as_wkt(geometry.crs)
     return _native.Layer.features(name, names, rows, *_shapes(geometry.to_numpy()), crs)
+
+
+def as_wkt(crs: Any) -> str:
+    """A system's own shift to WGS 84 is read only from the older form of well-known text."""
+    return str(crs.to_wkt("WKT1_GDAL") if getattr(crs, "is_bound", False) else crs.to_wkt())
 
 
 def _texts(column: Any) -> list[str]:
     def text(value: object) -> str:
         if isinstance(value, timedelta):
             return f"{value.total_seconds()}s"
-        if isinstance(value, np.ndarray | tuple | set):
-            return str(value.tolist() if isinstance(value, np.ndarray) else list(value))
+        if isinstance(value, np.ndarray | list | tuple | set | dict):
+            return json.dumps(value, default=_plain, ensure_ascii=False)
         return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
     pairs = zip(column.array, column.isna(), strict=True)
     return ["" if is_missing else text(value) for value, is_missing in pairs]
+
+
+def _plain(value: Any) -> object:
+    """What JSON has no form for, as something that it has."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return list(value) if isinstance(value, set) else str(value)
 
 
 def _shapes(parts: Any) -> tuple[list[tuple[int, int, list[int]]], Any]:

@@ -3,6 +3,7 @@
 Nothing here imports xarray. If it is not loaded, no argument can be one of its arrays.
 """
 
+import re
 import sys
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -46,6 +47,12 @@ def stated_unit(value: Any) -> str | None:
     return next((it.decode() if isinstance(it, bytes) else str(it) for it in units if it), None)
 
 
+def name_of(value: Any) -> str:
+    """With its long name, where rioxarray puts a band's. Dask's hash could spell a unit."""
+    own, long = str(getattr(value, "name", "") or ""), attributes(value).get("long_name")
+    return f"{re.sub('[0-9a-f]{32}$', '', own)} {long if isinstance(long, str) else ''}".strip()
+
+
 def is_depth(value: Any) -> bool:
     return str(attributes(value).get("positive", "")).lower() == "down"
 
@@ -58,6 +65,10 @@ def declared(name: str, attrs: Mapping[Any, Any], key: str) -> list[float]:
 
 
 def nodata_markers(name: str, attrs: Mapping[Any, Any]) -> list[float]:
+    if any(len(set(declared(name, attrs, key))) > 1 for key in ("scales", "offsets")):
+        raise ValueError(
+            f"{name}: its bands have different scales, which xarray does not apply; give its path"
+        )
     return [marker for key in NODATA_KEYS for marker in declared(name, attrs, key)]
 
 
@@ -97,6 +108,8 @@ class Labels:
             return value
         if self.dims and set(self.dims) <= set(value.dims):
             value = value.transpose(..., *self.dims)
+        elif self.dims and _axis_of(self.dims[0]) == _axis_of(value.dims[-1]) is not None:
+            value = value.transpose(..., *value.dims[:-3:-1])
         for dim in value.dims[-2:]:
             if dim in value.coords and not _is_sorted(value[dim].values):
                 raise ValueError(
@@ -137,7 +150,7 @@ class Labels:
 
     def is_swapped(self) -> bool:
         """Whether the first dimension is x."""
-        return bool(self.dims) and str(self.dims[0]).lower() in X_NAMES
+        return bool(self.dims) and _axis_of(self.dims[0]) == "x"
 
     def axes(self) -> dict[int, NDArray[Any]]:
         """The numeric coordinates of the rows, as axis 0, and of the columns, as axis 1."""
@@ -175,6 +188,10 @@ class Labels:
 def system_of(coords: Any) -> str | None:
     notes = (coordinate.attrs for coordinate in (coords or {}).values())
     return next((str(attrs["crs_wkt"]) for attrs in notes if "crs_wkt" in attrs), None)
+
+
+def _axis_of(dim: Hashable) -> str | None:
+    return "x" if str(dim).lower() in X_NAMES else "y" if str(dim).lower() in Y_NAMES else None
 
 
 def _is_axis(places: NDArray[Any]) -> bool:

@@ -1,7 +1,7 @@
 """A `DataArray` as the study's layers: one for each run or slice, loaded only when it is needed."""
 
 import warnings
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _arrays, _native
 from ._extras import need
+from ._gaps import LOST_MASK, has_lost_mask, of_file, valid_range
 from ._labels import (
     DESCRIPTION,
     UNPACKED,
@@ -19,6 +20,7 @@ from ._labels import (
     declared,
     is_depth,
     is_even,
+    name_of,
     nodata_markers,
     stated_unit,
 )
@@ -79,13 +81,13 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         array.shape[-2:],
         *_place(name, array),
         nodata=fills[0] if fills else None,
-        name=str(array.name or ""),
+        name=name_of(array),
         description=str(array.attrs.get(DESCRIPTION, "")),
         unit=stated_unit(array),
         is_depth=is_depth(array),
     )
     header = replace(header, **_packing(name, array))
-    (least, most), has_mask = _valid_range(name, array), _has_mask(array)
+    (least, most), has_mask = valid_range(name, array), has_lost_mask(array)
 
     def load(part: Any) -> NDArray[np.float32]:
         try:
@@ -98,10 +100,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
                 values = np.where(out, np.nan, values)
                 warnings.warn(f"{name}: {OUT_OF_RANGE}", stacklevel=2)
             if has_mask and not np.isnan(values).any():
-                advice = "open it with masked=True, or give its path"
-                warnings.warn(
-                    f"{name}: its file has a mask that may be lost; {advice}", stacklevel=2
-                )
+                warnings.warn(f"{name}: {LOST_MASK}, or give its path", stacklevel=2)
             with np.errstate(over="ignore"):
                 return values.astype(np.float32, copy=False)
         except BaseException as fault:
@@ -115,35 +114,6 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         for part, time in zip(parts, times, strict=True)
     ]
     return found[0] if array.ndim == 2 else found
-
-
-def _valid_range(name: str, array: Any) -> tuple[float, float]:
-    """xarray leaves these to its user. They are given in the file's own numbers."""
-    both = declared(name, array.attrs, "valid_range")
-    least = [*both[:1], *declared(name, array.attrs, "valid_min"), -np.inf][0]
-    most = [*both[1:2], *declared(name, array.attrs, "valid_max"), np.inf][0]
-    scale, offset = (float(array.encoding.get(key, neutral)) for key, neutral in UNPACKED.items())
-    # Packed numbers are whole, so half a step allows for the rounding of unpacking.
-    slack = 0.0 if (scale, offset) == (1, 0) else 0.5
-    ends = sorted(end * scale + offset for end in (least - slack, most + slack))
-    return ends[0], ends[1]
-
-
-def _has_mask(array: Any) -> bool:
-    """Whether rioxarray read it from a file that marks its gaps by a mask, and not by a value."""
-    flags = _of_file(array, lambda file: file.mask_flag_enums[0])
-    return any(flag.name == "per_dataset" for flag in flags or ())
-
-
-def _of_file(array: Any, read: Callable[[Any], Any]) -> Any:
-    """Something of the file that rioxarray read it from, if there is one."""
-    if "rasterio_dtype" not in array.encoding or "source" not in array.encoding:
-        return None
-    try:
-        with need("rasterio").open(array.encoding["source"]) as file:
-            return read(file)
-    except (OSError, IndexError):
-        return None
 
 
 def _plane(array: Any) -> tuple[Hashable, Hashable]:
@@ -184,9 +154,7 @@ def _place(name: str, array: Any) -> tuple[tuple[float, ...] | None, str | None]
         if stored and {"xc", "yc"} <= set(array.coords):
             _check_rotated(name, array, stored)
         elif (
-            stored
-            and stored != NOWHERE
-            and _of_file(array, lambda it: it.shape) != array.shape[-2:]
+            stored and stored != NOWHERE and of_file(array, lambda it: it.shape) != array.shape[-2:]
         ):
             _arrays.warn(f"{name}: {STALE}")
     else:

@@ -9,7 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._arrays import Cells, Mask, Raster, Shape
-from ._labels import DESCRIPTION, Labels, attributes, declared, is_depth, is_even, nodata_markers
+from ._gaps import doubt_gaps
+from ._labels import (
+    DESCRIPTION,
+    Labels,
+    attributes,
+    declared,
+    is_depth,
+    is_even,
+    nodata_markers,
+    system_of,
+)
 from ._units import doubt_unit
 
 CellSize: TypeAlias = float | tuple[float, float]
@@ -80,6 +90,7 @@ def read_ground(
 ) -> Ground:
     speeds = _arrays.raster(name, labels.align(name, speed))
     doubt_unit(name, speed, "speed", "m/s")
+    doubt_gaps(name, speed, speeds)
     if name == "speed":
         doubt_speeds(name, speeds, "if that means nodata, mask it")
     heights = None
@@ -88,6 +99,7 @@ def read_ground(
         doubt_unit("elevation", elevation, "length", "m")
         if is_depth(elevation):
             _arrays.warn("elevation: it says positive='down', but is read as heights; negate it")
+        doubt_gaps("elevation", elevation, heights)
         walked = speeds > 0
         strange = ((heights < HEIGHTS[0]) | (heights > HEIGHTS[1])) & walked
         _refuse("elevation", heights, strange, "no ground is there; if that means nodata")
@@ -108,7 +120,8 @@ def doubt_speeds(name: str, speeds: ArrayLike, advice: str = "is that nodata?") 
 
 def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
     given = _arrays.array("cell_size", cell_size)
-    if given.shape == (2,) and given.dtype.kind in "if":
+    is_signed = given.shape == (2,) and given.dtype.kind in "if" and bool((given < 0).any())
+    if is_signed:
         given = np.abs(given)  # rioxarray's resolution has the sign of each axis's direction
     sizes = _arrays.number_list("cell_size", given, positive=True)
     if len(sizes) not in (1, 2):
@@ -129,6 +142,11 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
             f"({sizes[0]:g}, {sizes[0]:g})"
         )
     elif len(steps) == len(sizes) == 2:
+        # A resolution that rioxarray has stored outlives coarsening.
+        if (is_signed or system_of(labels.coords)) and _is_larger(min(steps.values()), max(sizes)):
+            _arrays.warn(
+                f"cell_size: it does not fit the coordinates of {labels.name}; is it stale?"
+            )
         ratio, own = sizes[0] / sizes[1], steps[1] / steps[0]
         if np.isclose(ratio * own, 1) and not np.isclose(ratio, own):
             raise ValueError(
@@ -142,8 +160,11 @@ def _belies(steps: list[float], size: float) -> bool:
     """Whether coordinates show that cells are larger than that, or that the default was left."""
     if size == 1:
         return not np.allclose(steps, 1)
-    ratios = np.array(steps) / size
-    return bool(((ratios > 1.01) & ~np.isclose(ratios, FEET_A_METRE, rtol=0.01)).any())
+    return any(_is_larger(step, size) for step in steps)
+
+
+def _is_larger(step: float, size: float) -> bool:
+    return step / size > 1.01 and not np.isclose(step / size, FEET_A_METRE, rtol=0.01)
 
 
 def _refuse(name: str, values: Raster, wrong: NDArray[np.bool_], why: str) -> None:

@@ -1,16 +1,12 @@
 """The unit that an array states. It is never applied, since attributes outlive arithmetic."""
 
 import math
-import re
 from typing import Any, Literal
 
 from . import _arrays, _native
-from ._labels import stated_unit
+from ._labels import name_of, stated_unit
 
 Quantity = Literal["time", "length", "speed"]
-
-# Dask ends its arrays' names in a hash, whose letters could spell a unit.
-DASK_TOKEN = re.compile("[0-9a-f]{32}$")
 
 
 def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
@@ -22,7 +18,7 @@ def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
     if size := _native.unit_size(quantity, stated):
         source = f"its units are {stated!r}"
     else:
-        label = DASK_TOKEN.sub("", str(getattr(array, "name", "")))
+        label = name_of(array)
         size, source = _native.unit_in_name(quantity, label), f"its name is {label!r}"
     if size and not math.isclose(size, own):
         _arrays.warn(

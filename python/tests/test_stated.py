@@ -109,3 +109,63 @@ def test_a_cropped_array_without_coordinates_is_doubted(tmp_path):
         headstart.plan(walkable=floor, exits="edge")
         with pytest.warns(UserWarning, match="ignores any slicing"):
             headstart.plan(walkable=floor[:, :, 1:], exits="edge")
+
+
+def test_a_netcdf_file_keeps_a_system_and_times_that_are_not_pointed_to(tmp_path):
+    path, depths = tmp_path / "h.nc", np.repeat([0.0, 0, 1], 8).reshape(3, 2, 4)
+    hours = ("time", [0, 0.25, 0.5], {"units": "hours", "standard_name": "time"})
+    places = {"time": [0, 1, 2], "elapsed": hours, **PLACES}
+    mapping = ((), 0, {"crs_wkt": rasterio.CRS.from_epsg(23033).to_wkt()})
+    xr.Dataset({"h": (("time", "y", "x"), depths), "utm": mapping}, places).to_netcdf(path)
+    result = headstart.plan(slices=path, threshold=0.3, horizon=900, **WALK)
+    assert (result.summary["map"]["crs"], result.arrival.max()) == ("EPSG:23033", 900)
+
+
+def test_netcdf_coordinates_may_have_a_factor(tmp_path):
+    places = {key: (key, [0.005, 0.015], {"units": "1000 m"}) for key in "yx"}
+    xr.DataArray(np.ones((2, 2)), places, name="floor").to_netcdf(tmp_path / "f.nc")
+    result = headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs="local")
+    assert result.summary["map"]["cell_width_m"] == pytest.approx(10)
+
+
+@pytest.mark.parametrize(("code", "metres"), [(6360, 1200 / 3937), (5715, -1)])
+def test_a_vertical_system_in_well_known_text_is_read(code, metres, tmp_path):
+    dem = xr.DataArray(RAMP / metres, PLACES).rio.write_crs(f"EPSG:32633+{code}")
+    assert escape(dem=dem) == pytest.approx(escape(dem=saved(tmp_path / "z.tif", RAMP)))
+
+
+def test_a_raster_without_a_system_beside_one_that_has_one(tmp_path):
+    with pytest.warns(UserWarning, match="confirm that with --crs"):
+        escape(walkable=saved(tmp_path / "f.tif", 1), dem=saved(tmp_path / "z.tif", 0, crs=None))
+
+
+def test_what_xarray_leaves_stale_or_unapplied_is_doubted(tmp_path):
+    speed = xr.DataArray(RAMP + 1, PLACES)
+    with pytest.warns(UserWarning, match="is it stale"):
+        headstart.deadline(speed, None, "edge", cell_size=(2, -2))
+    with pytest.warns(UserWarning, match="outside its valid range"):
+        headstart.deadline(speed.assign_attrs(valid_max=3), None, "edge", cell_size=10)
+    with pytest.warns(UserWarning, match="speed_kmh"):
+        escape(speed=speed.assign_attrs(long_name="speed_kmh") / 2)
+    with pytest.raises(ValueError, match="different scales"):
+        escape(speed=speed.assign_attrs(scales=(1, 0.1)))
+
+
+def test_x_is_x_in_any_case():
+    speed, times = xr.DataArray(np.ones((2, 2)), dims=("y", "x")), np.array([[5.0, 9], [7, 9]])
+    arrival = xr.DataArray(times.T, dims=("X", "Y"))
+    assert (headstart.deadline(speed, arrival, "edge") == times).all()
+
+
+@pytest.mark.filterwarnings("ignore:the shift between")
+def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
+    system = "+proj=utm +zone=33 +ellps=intl +towgs84=-87,-98,-121"
+    home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(system)
+    floor = saved(tmp_path / "floor.tif", 1)
+    people = headstart.plan(walkable=floor, people=home, exits="edge").people
+    assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
+    line = shapely.LineString([WALK["from_"], WALK["exits"]])
+    roads = geopandas.GeoDataFrame(
+        {"tags": [{"maxspeed": np.int64(18)}]}, geometry=[line], crs=32633
+    )
+    assert escape(roads=roads, by="car") == pytest.approx(6)

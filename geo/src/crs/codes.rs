@@ -24,6 +24,7 @@ impl Crs {
         Ok(Self {
             name: format!("EPSG:{code}"),
             is_assumed: false,
+            vertical: None,
             unit,
             keys: GeoKeys::of_epsg(code, unit.is_none()),
             projection: Some(projection.scaled(if is_in_grads { GRAD } else { 1.0 })),

@@ -159,7 +159,7 @@ impl GeoKeys {
     }
 
     /// Metres in one unit of the raster's values, if it states them as heights.
-    pub fn vertical_unit(&self) -> Option<f64> {
+    pub(super) fn vertical_unit(&self) -> Option<f64> {
         // GeoTIFF 1.1 leaves the unit to the system's code: NGVD29, NAVD88 and sea level in feet.
         let implied = || match self.code(VERTICAL_CODE)? {
             5702 | 6360 | 8052 => Some(9003),
@@ -170,7 +170,7 @@ impl GeoKeys {
     }
 
     /// Whether its vertical system is one of depths, which count downwards.
-    pub fn is_depth(&self) -> bool {
+    pub(super) fn is_depth(&self) -> bool {
         let code = self.code(VERTICAL_CODE);
         matches!(
             code,
@@ -331,6 +331,7 @@ impl Crs {
                 Self {
                     name,
                     is_assumed: false,
+                    vertical: None,
                     unit: (!degrees).then(unit).transpose()?,
                     keys: GeoKeys::default(),
                     projection: datum.as_ref().and_then(|datum| keys.projection(datum)),

@@ -40,6 +40,8 @@ pub struct Crs {
     datum: Option<Arc<Datum>>,
     /// The file says only that it is in degrees.
     is_assumed: bool,
+    /// As [`Self::height_unit`], if well-known text says.
+    vertical: Option<f64>,
 }
 
 impl fmt::Debug for Crs {
@@ -77,7 +79,8 @@ impl Crs {
         if first.eq_ignore_ascii_case("Projection") {
             Self::from_keywords(text)
         } else if text.contains('[') {
-            Self::from_wkt(text)
+            let vertical = wkt::height_unit(text);
+            Self::from_wkt(text).map(|crs| Self { vertical, ..crs })
         } else {
             Self::from_code(text)
         }
@@ -91,6 +94,15 @@ impl Crs {
     /// The system in the `.prj` file beside a raster or a shapefile, if there is one.
     pub fn beside(path: &Path) -> Result<Option<Self>> {
         sibling(path, "prj").map(|prj| Self::read(&prj)).transpose()
+    }
+
+    /// The metres that one unit of its vertical system goes up, and so negative for depths.
+    pub fn height_unit(&self) -> Option<f64> {
+        let own = self.keys.vertical_unit();
+        self.vertical.or(match self.keys.is_depth() {
+            true => Some(-own.unwrap_or(1.0)),
+            false => own,
+        })
     }
 
     pub fn is_degrees(&self) -> bool {

@@ -45,6 +45,7 @@ impl Crs {
         Ok(Self {
             name,
             is_assumed: false,
+            vertical: None,
             unit,
             keys: GeoKeys::of_wkt(&wkt.replace('|', "")),
             projection,
@@ -157,4 +158,14 @@ fn last_unit(wkt: &str) -> Option<f64> {
         .iter()
         .any(|kind| wkt.starts_with(kind));
     (planar && is_unit(metres)).then_some(metres)
+}
+
+/// The metres that one unit of a vertical system goes up.
+pub(super) fn height_unit(wkt: &str) -> Option<f64> {
+    let vertical = find(wkt, &["VERT_CS", "VERTCS", "VERTCRS"])?;
+    let unit = find(vertical, &["UNIT", "LENGTHUNIT"])?;
+    let metres: f64 = unit.split([',', ']']).nth(1)?.trim().parse().ok()?;
+    let words = vertical.to_lowercase().replace(' ', "");
+    let is_depth = words.contains(",down") || words.contains("\"direction\",-1");
+    is_unit(metres).then_some(if is_depth { -metres } else { metres })
 }

@@ -24,7 +24,7 @@ pub type Tags = Vec<(&'static str, String)>;
 pub struct Extract {
     /// A way with nodes that the file lacks comes in several parts, or not at all.
     pub ways: Vec<Way>,
-    /// The nodes that are barriers, each with a position in `tags`.
+    /// The nodes that are barriers or restrict access, each with a position in `tags`.
     pub barriers: Vec<(Node, usize)>,
     /// Each different set of tags, once.
     pub tags: Vec<Tags>,
@@ -107,7 +107,10 @@ impl Kept {
             "node {id} is at {at}, which is no longitude and latitude"
         );
         self.nodes.insert(id, at);
-        if value(tags, "barrier").is_some() {
+        if ["barrier", "access"]
+            .iter()
+            .any(|key| value(tags, key).is_some())
+        {
             let tags = self.number(tags, keys);
             self.barriers.push((node, tags));
         }

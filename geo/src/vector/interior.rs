@@ -44,11 +44,17 @@ impl Interior {
     }
 
     pub fn contains(&self, point: Point) -> bool {
-        let is_left = |&&(_, (a, b)): &&(usize, (Point, Point))| {
+        self.holders(point).next().is_some()
+    }
+
+    /// The positions of the shapes that hold a point.
+    pub fn holders(&self, point: Point) -> impl Iterator<Item = usize> {
+        let is_left = move |&&(_, (a, b)): &&(usize, (Point, Point))| {
             (a.y <= point.y) != (b.y <= point.y) && cut((a, b), point.y) < point.x
         };
-        let mut polygons = self.bands[self.band(point.y)].chunk_by(|a, b| a.0 == b.0);
-        polygons.any(|sides| sides.iter().filter(is_left).count() % 2 == 1)
+        let polygons = self.bands[self.band(point.y)].chunk_by(|a, b| a.0 == b.0);
+        let holding = polygons.filter(move |sides| sides.iter().filter(is_left).count() % 2 == 1);
+        holding.map(|sides| sides[0].0)
     }
 
     fn band(&self, y: f64) -> usize {

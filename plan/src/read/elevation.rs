@@ -25,9 +25,9 @@ pub fn read(
     log: &Log,
 ) -> Result<Grid<f32>> {
     let (map, mut raster) = (&rasters.map, rasters.quantities(layer, &[], log)?);
-    let of_system = raster.crs.as_ref().and_then(|crs| crs.keys.vertical_unit());
+    let of_system = raster.crs.as_ref().and_then(|crs| crs.height_unit());
     let (own, given) = (
-        stated::unit(layer, &raster, units::metres, log).or(of_system),
+        stated::unit(layer, &raster, units::metres, log).or(of_system.map(f64::abs)),
         given.map(HeightUnit::metres),
     );
     if let Some((own, _)) = own
@@ -50,7 +50,7 @@ pub fn read(
     }
     // No ground is so high or low: such a value is nodata that the file does not declare.
     let is_real = |height: f32| -9999.0 < height && height < 32767.0 && height != -999.0;
-    let is_depth = raster.is_depth || raster.crs.as_ref().is_some_and(|it| it.keys.is_depth());
+    let is_depth = raster.is_depth || of_system.is_some_and(|unit| unit < 0.0);
     let unit = own.or(given).unwrap_or(1.0) as f32 * if is_depth { -1.0 } else { 1.0 };
     par_update(&mut raster.values, |_, height| {
         *height = if is_real(*height) {

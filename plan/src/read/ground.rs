@@ -8,27 +8,27 @@ use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::{Feature, Features, Shape, is_blank};
+use headstart_geo::vector::{Feature, Features};
 use headstart_geo::{GridSpec, Point, Source, units};
 
+use super::paint::{Drawn, painted, slow_lines, with_speeds};
 use super::people::People;
 use super::rasters::Rasters;
-use super::vectors::{Vectors, warn_of_shapeless};
+use super::vectors::Vectors;
 use super::{cell_size, elevation, speeds, stated};
+use crate::corners::Corners;
 use crate::error::{require, within};
 use crate::fences::Fences;
 use crate::log::Log;
 use crate::map::Map;
 use crate::options::GroundOptions;
-use crate::options::values::Amount;
+use crate::options::values::{Amount, ExitChoice};
 use crate::roads::profile::By;
 use crate::terrain::Terrain;
 use crate::{Error, Options, Result, Warning};
 
 /// The speed where `--speed` names a file that does not say.
 const DEFAULT_SPEED: f64 = 1.1;
-
-type Drawn<'a> = Vec<(&'a Source, &'a Features)>;
 
 /// What the ground's rasters leave unsaid, as [`Terrain`] keeps it.
 #[derive(Default)]
@@ -85,8 +85,9 @@ pub fn read(
     let speeds = match (own, drawn, attribute) {
         (_, Some(drawn), Some(_)) => {
             let own_shapes = with_speeds(&drawn, attribute, usual, log)?;
-            let speeds = painted(&own_shapes, map);
+            let mut speeds = painted(&own_shapes, map);
             if own.is_some() && !options.walkable.is_empty() {
+                slow_lines(&mut speeds, &outlines[0], &own_shapes, map);
                 missing.add_gaps(par_map(&speeds, f32::is_nan), &walkable);
             }
             outlines.truncate(usize::from(own.is_some()));
@@ -110,6 +111,8 @@ pub fn read(
         names.join(" and "),
         require(!terrain.is_empty(), Error::NothingWalkable),
     )?;
+    let ground = outlines.iter().find(|shapes| !shapes.is_empty());
+    terrain.corners = ground.map_or_else(Corners::default, |shapes| Corners::new(shapes, map));
     for shapes in outlines {
         cell_size::warn_of_gaps(&shapes, &terrain.walkable, map, log);
     }
@@ -181,7 +184,11 @@ fn opened_by_mistake(doors: &Features, terrain: &Terrain, grid: GridSpec) -> Opt
 /// Takes away what stops people but not the hazard: closures, narrow gaps and unknown heights.
 pub fn restrict(
     terrain: &mut Terrain,
-    options: &GroundOptions,
+    Options {
+        ground: options,
+        exits,
+        ..
+    }: &Options,
     rasters: &Rasters,
     vectors: &Vectors,
     log: &Log,
@@ -195,7 +202,9 @@ pub fn restrict(
         if terrain.fences.is_some() && 0.0 < body && body < 2.0 * cell {
             log.warn(Warning::CellsWiderThanBody(cell));
         }
-        terrain.fit_body(body, map.cell_size());
+        // A grid that fits lines and polygons ends at their outer walls.
+        let is_walled = terrain.fences.is_some() && !exits.exits.contains(&ExitChoice::Edge);
+        terrain.fit_body(body, map.cell_size(), is_walled);
         require(!terrain.is_empty(), Error::BodyTooWide(body))?;
     }
     for layer in &options.closed {
@@ -271,6 +280,10 @@ fn walkable_raster(
     }
     // Where no cell is 0, nodata is just what lies between the roads.
     let has = |test: fn(f32) -> bool| raster.find(test).is_some();
+    let first = raster.values.values()[0];
+    if !has(|value| value == 0.0 || value.is_nan()) && raster.find(|it| it != first).is_some() {
+        log.warn(Warning::AllWalkable(layer.clone()));
+    }
     if raster.kind == Kind::Values && has(f32::is_nan) && has(|value| value == 0.0) {
         missing.gaps = Some(overlap.sample(&par_map(&raster.values, f32::is_nan), false));
     }
@@ -341,6 +354,7 @@ fn speed_raster(
     speeds::doubt(&layer.to_string(), fastest.into(), By::Foot, remedy, log);
     if !overlap.covers_all() {
         log.warn(Warning::PartialSpeeds(layer.clone()));
+        missing.add_gaps(overlap.uncovered(), walkable);
         missing
             .unexplored
             .get_or_insert_with(|| overlap.uncovered());
@@ -349,67 +363,4 @@ fn speed_raster(
         });
     }
     Ok(speeds)
-}
-
-/// The features' shapes, each with its speed, in the order in which they are painted. A line lies
-/// on top of polygons, as a street does on sand; among lines, or among polygons, the slowest counts.
-fn with_speeds<'a>(
-    drawn: &Drawn<'a>,
-    attribute: Option<&str>,
-    usual: f64,
-    log: &Log,
-) -> Result<Vec<(&'a Shape, f32)>> {
-    let mut shapes: Vec<(&Shape, f32)> = Vec::new();
-    let has_it = |features: &Features| attribute.is_some_and(|name| features.column(name).is_ok());
-    for &(layer, features) in drawn {
-        warn_of_shapeless(layer, features, log);
-        let has_any = |name: &&str| {
-            let is_set = |at: usize| {
-                features
-                    .features
-                    .iter()
-                    .any(|it: &Feature| !is_blank(&it.attributes[at]))
-            };
-            features.column(name).is_ok_and(is_set)
-        };
-        if features.column("highway").is_ok() && ["waterway", "barrier"].iter().any(has_any) {
-            log.warn(Warning::WalkedRivers(layer.clone()));
-        }
-        // Of several files, some may lack the attribute.
-        let name =
-            attribute.filter(|_| has_it(features) || !drawn.iter().any(|(_, other)| has_it(other)));
-        if let (Some(missing), None) = (attribute, name) {
-            log.warn(Warning::MissingSpeedAttribute(
-                layer.clone(),
-                missing.to_owned(),
-            ));
-        }
-        let column = within(layer, name.map(|name| features.column(name)).transpose())?;
-        let own = within(layer, speeds::read(layer, features, column, By::Foot, log))?;
-        for (feature, own) in features.features.iter().zip(own) {
-            let speed = own.unwrap_or(usual) as f32;
-            if !speed.is_finite() {
-                return Err(Error::HugeSpeed.at(features.place_of(feature)).at(layer));
-            }
-            shapes.extend(feature.shapes.iter().map(|shape| (shape, speed)));
-        }
-    }
-    let on_top = |shape: &Shape| matches!(shape, Shape::Line(_));
-    shapes.sort_by(|a, b| on_top(a.0).cmp(&on_top(b.0)).then(b.1.total_cmp(&a.1)));
-    Ok(shapes)
-}
-
-/// The shapes' speeds, NaN where there are none. What cannot be walked takes every cell that it
-/// touches, so that no part of it is too narrow to stop people.
-fn painted(shapes: &[(&Shape, f32)], map: &Map) -> Grid<f32> {
-    let mut speeds = map.filled(f32::NAN);
-    for &(shape, speed) in shapes {
-        let cover = if speed > 0.0 {
-            Cover::Centres
-        } else {
-            Cover::Touched
-        };
-        rasterize(shape, map.grid, cover, |cell| speeds[cell] = speed);
-    }
-    speeds
 }

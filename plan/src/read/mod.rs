@@ -15,6 +15,7 @@ mod exits;
 mod ground;
 mod hazard;
 mod open;
+mod paint;
 mod people;
 mod placing;
 mod pockets;
@@ -181,7 +182,7 @@ fn on_cells(
     let (hazard, unreached) = hazard::read(listed, &options.exits, setting, rasters, vectors, log)?;
 
     log.observer.stage(Stage::Exits);
-    ground::restrict(&mut terrain, &options.ground, rasters, vectors, log)?;
+    ground::restrict(&mut terrain, options, rasters, vectors, log)?;
     if let Some(layer) = &options.ground.dem {
         elevation::doubt(layer, (&terrain, options.ground.moves), places, map, log);
     }

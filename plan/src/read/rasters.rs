@@ -28,6 +28,8 @@ pub struct Rasters {
     assumed: Option<AssumedCrs>,
     /// Or else that of a base that is reprojected, for those that lie on the same numbers.
     of_base: Option<(Crs, Bounds)>,
+    /// Whether the base states no system either, which the user has been told.
+    is_borrowed: bool,
     /// The one that the map was built on, kept until it is asked for so that it is not read twice.
     base: Mutex<Option<Base>>,
     /// The last cells that were found to overlap the map, which a series of slices repeats.
@@ -60,6 +62,7 @@ impl Rasters {
             outline,
             assumed: assumed.cloned(),
             of_base,
+            is_borrowed: base.as_ref().is_some_and(|base| base.raster.crs.is_none()),
             base: Mutex::new(base),
             overlapping: Mutex::default(),
         }
@@ -74,7 +77,15 @@ impl Rasters {
             .ok()
             .and_then(|mut base| base.take_if(|base| base.layer == *layer));
         let mut raster = kept.map_or_else(|| layer.raster(nodata), |base| Ok(base.raster))?;
+        let is_placed = raster.grid.georeferenced;
         within(layer, self.place(layer, &mut raster, log))?;
+        if let Some(crs) = self.map.crs.as_ref().filter(|_| self.assumed.is_none())
+            && raster.crs.is_none()
+            && is_placed
+            && !self.is_borrowed
+        {
+            log.warn(Warning::UnstatedCrs(crs.name.clone()));
+        }
         if let Some(warning) = raster.warning.take() {
             log.warn(Warning::Reader(layer.clone(), warning));
         }

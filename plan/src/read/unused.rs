@@ -5,12 +5,11 @@ use headstart_geo::vector::{Features, column_key, is_number};
 use headstart_geo::{Source, units};
 
 use super::columns::suggests_speed;
-use super::speeds;
 use super::vectors::Vectors;
+use super::{roads, speeds};
 use crate::log::Log;
 use crate::options::values::{ExitChoice, Place};
 use crate::roads::profile::By;
-use crate::roads::tags::KEYS;
 use crate::{Options, Warning};
 
 /// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
@@ -26,10 +25,10 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     let exits = exits.chain(&options.exits.refuges).filter_map(Place::layer);
     let drawn = |layer| Some((layer, vectors.get(layer)?));
     let others = ground.walkable.iter().chain(exits);
-    let all = (roads.clone().map(|it| (it, KEYS))).chain(others.map(|it| (it, &[][..])));
-    for (layer, read) in all {
+    let all = (roads.clone().map(|it| (it, true))).chain(others.map(|it| (it, false)));
+    for (layer, has_tags) in all {
         if let Some(features) = vectors.get(layer) {
-            warn_of_shut(layer, features, read, log);
+            warn_of_shut(layer, features, has_tags, log);
         }
     }
     if ground.speed_attribute.is_none() {
@@ -41,15 +40,15 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     }
 }
 
-/// The columns that are `read` are obeyed already.
-fn warn_of_shut(layer: &Source, features: &Features, read: &[&str], log: &Log) {
+/// A road's tags are obeyed already.
+fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) {
     let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     for (at, name) in features.columns.iter().enumerate() {
         let key = column_key(name);
         let signs = match key.strip_prefix("is").unwrap_or(&key) {
-            _ if read.iter().any(|it| column_key(it) == key) => continue,
+            _ if has_tags && roads::is_tag(name) => continue,
             key if is_in(SHUT, key) => "yes y true t 1",
-            key if is_in(OPEN, key) => "no n false f 0 closed",
+            key if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0 closed",
             key if key.contains("stat") || key.contains("cond") || key.contains("clos") => SHUT,
             _ => continue,
         };

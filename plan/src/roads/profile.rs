@@ -3,6 +3,7 @@
 //! An evacuation differs from an ordinary journey: private and emergency roads are used, and
 //! ferries do not run. Where a tag has several values, the most cautious counts.
 
+use headstart_geo::text::words;
 use headstart_geo::units;
 use serde::{Deserialize, Serialize};
 
@@ -38,12 +39,14 @@ const CLASSES: &[(&[&str], Class)] = &[
     (&["tertiary"],                                    [(Yes, 1.0),      (Yes, 40.0)]),
     (&["unclassified", "residential", "road"],         [(Yes, 1.0),      (Yes, 25.0)]),
     (&["service", "track"],                            [(Yes, 1.0),      (Yes, 15.0)]),
+    // These are shut, but people may live on them.
+    (&["construction", "disused"],                     [(Yes, 1.0),      (Yes, 10.0)]),
     (&["living_street"],                               [(Yes, 1.0),      (Yes, 10.0)]),
     (&["busway"],                                      [(IfTagged, 1.0), (IfTagged, 25.0)]),
     (&["pedestrian", "footway", "path", "cycleway"],   [(Yes, 1.0),      (IfTagged, 10.0)]),
     (&["bridleway", "corridor", "platform"],           [(Yes, 1.0),      (Never, 0.0)]),
     (&["steps"],                                       [(Yes, 0.5),      (Never, 0.0)]),
-    (&["construction", "proposed", "planned", "abandoned", "disused", "razed", "raceway",
+    (&["proposed", "planned", "abandoned", "razed", "raceway",
        "elevator", "via_ferrata", "bus_guideway", "escape", "services", "rest_area", "no"],
                                                        [(Never, 0.0),    (Never, 0.0)]),
 ];
@@ -74,7 +77,7 @@ const NO_ACCESS: &[&str] = &[
     "f",
     "0",
     "0.0",
-    "closed",
+    "none",
     "military",
     "bus",
     "psv",
@@ -144,6 +147,13 @@ pub struct Profile {
 }
 
 impl Tags<'_> {
+    /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
+    fn bans(self, key: &str) -> bool {
+        let is_shut =
+            |word: &String| ["closed", "blocked", "locked", "impassable"].contains(&&**word);
+        self.says(key, NO_ACCESS) || words(self.get(key)).iter().any(is_shut)
+    }
+
     /// Of both directions together. Where the two differ, it is as if both had the fewer.
     fn lanes(self, directions: [bool; 2]) -> Option<f64> {
         let [both, forth, back] =
@@ -186,7 +196,7 @@ impl Tags<'_> {
                 .iter()
                 .map(|key| format!("{key}:{way}"));
             let key = keys.find(|key| !self.get(key).is_empty());
-            key.is_none_or(|key| !self.says(&key, NO_ACCESS))
+            key.is_none_or(|key| !self.bans(&key))
         });
         words.iter().try_fold(
             [forth, back && (!is_implied || !words.is_empty())],
@@ -226,8 +236,10 @@ impl Profile {
         let is_shut = is_barred
             || tags.is_set("impassable")
             || tags.is_set("disused")
-            || tags.says("locked", &["yes"])
-            || tags.says("bridge", &["collapsed"])
+            || tags.is_set("locked")
+            || tags.is_set("abandoned")
+            || tags.says("highway", &["construction", "disused"])
+            || tags.says("bridge", &["collapsed", "destroyed"])
             || (self.by == By::Car && tags.says("smoothness", &["impassable", "very_horrible"]));
         let is_ferry = tags.says("route", &["ferry"]);
         if is_ferry || !is_open(usual) || !classes.iter().all(|(row, _)| is_open(row[by].0)) {
@@ -288,10 +300,8 @@ impl Profile {
             row.and_then(|row| row.1[self.by as usize])
                 .or(is_public.then_some(0.0))
         };
-        let is_barred = self
-            .access_key(tags)
-            .is_some_and(|key| tags.says(key, NO_ACCESS));
-        let is_shut = is_barred || tags.says("locked", &["yes"]);
+        let is_barred = self.access_key(tags).is_some_and(|key| tags.bans(key));
+        let is_shut = is_barred || tags.is_set("locked") || tags.is_set("impassable");
         tags.words("barrier")
             .iter()
             .map(seconds)
@@ -307,12 +317,12 @@ impl Profile {
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
     fn access(self, tags: Tags) -> Option<bool> {
         let key = self.access_key(tags)?;
-        Some(!tags.says(key, NO_ACCESS) || tags.says("emergency", &["yes", "designated"]))
+        Some(!tags.bans(key) || tags.says("emergency", &["yes", "designated"]))
     }
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
-        let lets_in = |key: &&str| !tags.says(key, NO_ACCESS) && !tags.says(key, &["unknown"]);
+        let lets_in = |key: &&str| !tags.bans(key) && !tags.says(key, &["unknown"]);
         self.access_key(tags)
             .filter(|&key| key != "access")
             .filter(lets_in)
@@ -406,7 +416,10 @@ mod tests {
             ("highway=footway|motor_vehicle=unknown", [4, 0]),
             ("highway=primary|disused=yes", [0, 0]),
             ("highway=primary|bridge=collapsed", [0, 0]),
-            ("highway=service|locked=yes", [0, 0]),
+            ("highway=service|locked=True", [0, 0]),
+            ("highway=service|access=Road closed", [0, 0]),
+            ("highway=service|impassable=no;yes", [0, 0]),
+            ("highway=construction", [0, 0]),
             ("highway=service|foot=False", [0, 15]),
             ("highway=service|access=(2:private,no)", [0, 0]),
             ("highway=primary|route=ferry", [0, 0]),
@@ -455,6 +468,8 @@ mod tests {
             ("barrier=gate|access=private", [Some(0.0), Some(60.0)]),
             ("barrier=gate|locked=yes", [None, None]),
             ("barrier=fence", [None, None]),
+            ("access=no", [None, None]),
+            ("access=private", [Some(0.0), Some(0.0)]),
             ("barrier=gate|access=no|emergency=yes", [None, None]),
             ("barrier=bollard|motor_vehicle=private", [Some(0.0), None]),
             ("barrier=wall|motor_vehicle=emergency", [None, None]),

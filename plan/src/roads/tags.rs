@@ -9,7 +9,7 @@ pub const KEYS: &[&str] = &[
     "access", "foot", "vehicle", "motor_vehicle", "motorcar", "emergency", "motorroad",
     "oneway", "oneway:motorcar", "oneway:motor_vehicle", "oneway:vehicle", "junction",
     "motor_vehicle:forward", "motor_vehicle:backward", "motorcar:forward", "motorcar:backward",
-    "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "ford",
+    "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "abandoned", "ford",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
     "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "width", "width_m", "est_width",
 ];
@@ -47,9 +47,12 @@ impl<'a> Tags<'a> {
         self.words(key).iter().any(|word| values.contains(&&**word))
     }
 
-    /// Whether it has a value, and none that means no.
+    /// Whether it has a value that does not mean no.
     pub(super) fn is_set(self, key: &str) -> bool {
-        !self.get(key).is_empty() && !self.says(key, &["no", "n", "false", "f", "0", "0.0"])
+        let is_no = |word: &String| {
+            ["no", "n", "false", "f", "0", "0.0", "none", "null", "nan"].contains(&&**word)
+        };
+        !self.words(key).iter().all(is_no)
     }
 
     /// The least of its quantities that are above zero. One with no unit is in `usual` ones.

@@ -109,6 +109,10 @@ pub fn answer(
     }
     let deadline = par_map(&deadlines, rounded_down);
     drop(deadlines);
+    let corners = &terrain.corners;
+    if let Some(warning) = corners.warning(&terrain.walkable, arrival, &deadline, map) {
+        log.warn(warning);
+    }
     let is_small = arrival.values().len() <= MAX_WAYS_CELLS;
     let ways_out = is_small.then(|| threatened.ways_out()).transpose()?;
     let share = |escapes: SmallEscapes| {

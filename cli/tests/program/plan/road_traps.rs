@@ -166,6 +166,7 @@ fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
     let site = site(LATE, &[]);
     for (line, is_beside) in [
         (json!([[60, 51], [300, 51]]), true),
+        (json!([[60, 51], [80, 51]]), true),
         (json!([[99, 0], [99, 90]]), false),
     ] {
         site.features("closed.geojson", &[("LineString", line, json!({}))]);
@@ -221,6 +222,10 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             json!({"status": "Road Closed"}),
             Some("status seems to close"),
         ),
+        (
+            json!({"motor_ve_1": "no"}),
+            Some("motor_ve_1 seems to close"),
+        ),
         (json!({"closed": 1.0}), Some("closed seems to close")),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open seems to close")),
@@ -275,8 +280,50 @@ fn a_ban_does_not_move_anyone_to_another_road() {
     for tags in [
         json!({"highway": "residential", "motor_vehicle": "no"}),
         json!({"highway": "residential", "tags": r#"{"access": "no"}"#}),
+        json!({"highway": "residential", "tags": {"impassable": true}}),
+        json!({"highway": "construction"}),
     ] {
         let lane = (json!([[50, 90], [350, 90], [350, 50]]), tags);
         assert_eq!(tried(&[lane], "--from 100,85").0, "no_route");
     }
+}
+
+#[test]
+fn a_river_is_no_road_and_no_part_of_a_closure_misses_in_silence() {
+    let site = site(LATE, &[]);
+    let parts = json!([[[99, 0], [99, 90]], [[99, 120], [99, 190]]]);
+    site.features("closed.json", &[("MultiLineString", parts, json!({}))]);
+    assert!(
+        site.plan(&format!("{STUDY} --closed closed.json"))
+            .err
+            .contains("parts of them")
+    );
+
+    let line = |from, to, tags| {
+        (
+            "LineString",
+            json!([[from, 50], [to, 50]]),
+            json!({"all_tags": tags}),
+        )
+    };
+    let (road, river) = (r#""highway"=>"service""#, r#""waterway"=>"river""#);
+    site.features(
+        "roads.geojson",
+        &[
+            line(50, 150, road),
+            line(150, 250, river),
+            line(250, 350, road),
+        ],
+    );
+    site.plan(&format!("{STUDY} --from 50,50"));
+    assert_eq!(site.column("status"), "no_route");
+
+    site.features(
+        "more.json",
+        &[("LineString", json!([[0, 0], [9, 9]]), json!({"v": 1}))],
+    );
+    let warnings = site
+        .plan(&format!("{STUDY} --roads more.json --speed-attribute v"))
+        .err;
+    assert!(warnings.contains("roads.geojson has no attribute v"));
 }

@@ -251,3 +251,72 @@ fn a_door_that_speeds_lose_is_told_of_indoors() {
     let ran = site.plan(&format!("{flags} --speed rooms.json --speed-attribute v"));
     assert!(ran.err.contains("no data for 1 cell"), "{}", ran.err);
 }
+
+#[test]
+fn a_closure_or_a_hazard_on_a_bend_is_not_walked_round_in_silence() {
+    let site = Site::new();
+    let street = json!([[8, 4], [52.7, 50.3], [99, 5]]);
+    site.features("street.json", &[("LineString", street, json!({}))])
+        .features("closed.json", &[("Point", json!([52.7, 50.3]), json!({}))])
+        .grid("tip.asc", (50.0, 50.0), 10.0, "0");
+    let flags = "--walkable street.json --cell-size 10 --crs local --from 8,4 --exits 99,5";
+    for (more, is_cut) in [
+        ("", false),
+        ("--closed closed.json", true),
+        ("--arrival tip.asc --time-unit s --unknown walk", true),
+    ] {
+        let warnings = site.plan(&format!("{flags} {more}")).err;
+        assert_eq!(warnings.contains("cut the corners"), is_cut, "{more}");
+    }
+}
+
+#[test]
+fn a_street_has_the_speed_of_the_ground_that_it_lies_on() {
+    let site = Site::new();
+    let band = |from, to, speed| {
+        let ring = json!([[[0, from], [400, from], [400, to], [0, to], [0, from]]]);
+        ("Polygon", ring, json!({"v": speed}))
+    };
+    let street = |y| ("LineString", json!([[5, y], [105, y]]), json!({"v": 1}));
+    site.features("street.json", &[street(22)]);
+    for (speeds, seconds) in [
+        ([band(0, 24, 0.5), band(24, 50, 1.0)], "200.000"),
+        ([band(0, 50, 0.5), street(29)], "200.000"),
+        ([band(0, 50, 0.5), street(22)], "100.000"),
+    ] {
+        site.features("speeds.json", &speeds).plan(
+            "--walkable street.json --speed speeds.json --speed-attribute v --cell-size 10 \
+             --crs local --from 5,22 --exits 105,22",
+        );
+        assert_eq!(site.column("escape_s"), seconds);
+    }
+}
+
+#[test]
+fn an_outer_wall_narrows_a_passage_and_a_point_shuts_a_street() {
+    let site = Site::new();
+    let room = json!([[
+        [0, 0],
+        [10, 0],
+        [10, 4],
+        [6, 4],
+        [6, 0.4],
+        [4, 0.4],
+        [4, 4],
+        [0, 4],
+        [0, 0]
+    ]]);
+    site.features("g.json", &[("Polygon", room, json!({}))]);
+    let flags = "--walkable g.json --crs local --cell-size 0.1 --from 1,2 --exits 9,2";
+    for (body, status) in [(0.3, "escapes"), (0.6, "no_route")] {
+        site.plan(&format!("{flags} --body {body}"));
+        assert_eq!(site.column("status"), status);
+    }
+    let street = ("LineString", json!([[1, 2], [9, 2]]), json!({"v": 1}));
+    site.features(
+        "g.json",
+        &[street, ("Point", json!([5, 2]), json!({"v": 0}))],
+    );
+    site.plan(&format!("{flags} --speed-attribute v"));
+    assert_eq!(site.column("status"), "no_route");
+}

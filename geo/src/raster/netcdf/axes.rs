@@ -237,5 +237,5 @@ pub fn time<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Option
     visible
         .filter(fits)
         .filter(is_time)
-        .min_by_key(|it| !is_own(it))
+        .min_by_key(|it| (it.text("units").is_empty(), !is_own(it)))
 }

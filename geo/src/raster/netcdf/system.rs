@@ -87,8 +87,24 @@ impl System {
                     excerpt(&units)
                 )),
             ),
+            (None, None) if !["", "1"].contains(&&*units) => {
+                let unit = excerpt(&units);
+                (
+                    1.0,
+                    Some(format!(
+                        "its coordinates are in {unit}, which is not known, and are taken as they are"
+                    )),
+                )
+            }
             _ => (1.0, None),
         };
+        let lost = data.text("grid_mapping");
+        let lost = (mapping.is_none() && crs.is_none() && !lost.is_empty()).then(|| {
+            format!(
+                "its coordinate system is in {}, which the file lacks; give it with --crs",
+                excerpt(&lost)
+            )
+        });
         let cell = mapping.and_then(|it| match it.numbers("GeoTransform")[..] {
             [_, width, 0.0, _, 0.0, height] => Some([width, height]),
             _ => None,
@@ -97,7 +113,7 @@ impl System {
             crs,
             scale,
             cell,
-            warning: warning.or(unread),
+            warning: warning.or(unread).or(lost),
         })
     }
 }
@@ -108,7 +124,12 @@ fn mapping<'a>(file: &'a File, data: &NcVariable, x: &NcVariable) -> Option<&'a 
     let before_x = own.split_whitespace().take_while(|&word| word != leaf(x));
     let listed = before_x.filter_map(|word| word.strip_suffix(':')).last();
     let names = [listed.unwrap_or(&own), &of_x, "crs", "spatial_ref"];
-    names.into_iter().find_map(|name| file.find(name, data))
+    let is_mapping = |it: &&NcVariable| {
+        let mut keys = AS_TEXT.iter().chain(&AS_CODE).chain(&["grid_mapping_name"]);
+        it.ndim() == 0 && keys.any(|key| !it.text(key).is_empty() || !it.numbers(key).is_empty())
+    };
+    let named = names.into_iter().find_map(|name| file.find(name, data));
+    named.or_else(|| file.variables.iter().find(is_mapping))
 }
 
 /// From well-known text or a code. Models write 0 or `-` where they have none.
@@ -116,9 +137,8 @@ fn stated(holder: &dyn Described) -> Result<Option<Crs>> {
     let mut texts = AS_TEXT.iter().map(|name| holder.text(name));
     let code = |name: &&str| {
         let text = holder.text(name).to_uppercase();
-        let written = text
-            .strip_prefix("EPSG:")
-            .and_then(|code| code.trim().parse().ok());
+        let written = text.rsplit(':').next().filter(|_| text.contains("EPSG:"));
+        let written = written.and_then(|code| code.trim().parse().ok());
         let code = written.or(holder.numbers(name).first().copied());
         code.filter(|&code: &f64| code > 0.0)
             .map(|code| format!("EPSG:{code}"))
@@ -223,6 +243,9 @@ fn geographic(mapping: &NcVariable) -> String {
 
 /// A unit may have a factor, as in `0.3048 metre`.
 fn metres_in(unit: &str) -> Option<f64> {
-    let factor = unit.split_whitespace().next()?.parse().unwrap_or(1.0);
-    Some(factor * units::metres(unit)?)
+    let (factor, name) = units::split(unit);
+    match factor.parse::<f64>() {
+        Ok(factor) => Some(factor * units::metres(name)?),
+        Err(_) => units::metres(unit.split_whitespace().next()?).or(units::metres(unit)),
+    }
 }

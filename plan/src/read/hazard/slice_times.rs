@@ -176,6 +176,16 @@ impl Name {
         beside.iter().flatten().any(|word| is_month(word))
     }
 
+    /// Whether the number before it has a unit of time, as in `0.5h_3`.
+    fn follows_time(&self) -> bool {
+        match Vec::from_iter(runs(&self.before))[..] {
+            [.., _, word] => words(word).first().is_some_and(|it| {
+                word.to_lowercase().starts_with(it) && units::seconds(it).is_some()
+            }),
+            _ => false,
+        }
+    }
+
     /// Whether it ends a fraction or a date that has a word in it: `0pt25`, `0hr15`, `14Aug2024_12`.
     fn follows_words(&self) -> bool {
         match Vec::from_iter(runs(&self.before))[..] {
@@ -261,6 +271,7 @@ fn from_names(layers: &[&Source], unit: TimeUnit) -> Result<Vec<f64>> {
         if by_clock
             || !is_ordered
             || counts_too
+            || (name.before != names[0].before && name.follows_time())
             || name.is_partial()
             || name.follows_words()
             || (may_be_days && name.is_beside_month())
@@ -292,18 +303,20 @@ pub fn may_be_early_clock_times(layers: &[Source], unit: Option<TimeUnit>) -> bo
 }
 
 /// Whether a series of times in seconds seems to count from long before it starts, as the hours of
-/// the day do, or from a date that stands for none.
+/// the day do, or from a date that is of another kind than the rest.
 pub fn starts_late(times: &[f64]) -> bool {
     let mut times = times.to_vec();
     times.sort_by(f64::total_cmp);
     times.dedup();
-    let steps = times.array_windows().map(|[a, b]| b - a);
-    match (&times[..], steps.fold(0.0, f64::max)) {
-        (&[first, second, ..], step) => {
-            (first >= 3600.0 && first > 2.0 * step) || second - first > LONGEST_WAIT
-        }
-        _ => false,
-    }
+    let steps = Vec::from_iter(times.array_windows().map(|[a, b]| b - a));
+    let Some((&step, later)) = steps.split_first() else {
+        return false;
+    };
+    let usual = later.iter().copied().reduce(f64::max);
+    let is_long = |wait: f64, steps: f64| wait >= 3600.0 && wait > steps;
+    is_long(times[0], 2.0 * usual.unwrap_or(0.0).max(step))
+        || usual.is_some_and(|usual| is_long(step, 10.0 * usual))
+        || step > LONGEST_WAIT
 }
 
 /// Whether numbers that a file states may well be clock times.
@@ -443,6 +456,7 @@ mod tests {
             "d_0pt25.tif|d_0pt50.tif",
             "d_t-10.tif|d_t0.tif|d_t15.tif",
             "d_0hr15.tif|d_0hr30.tif",
+            "d_0.1h_1.tif|d_0.2h_2.tif",
             "max.tif",
             "d_-30.tif|d_0.tif",
             "Depth (01JAN2020 12 00 10).tif|Depth (01JAN2020 12 00 20).tif",

@@ -34,8 +34,9 @@ pub fn close(
         if let Some(features) = vectors.get(layer) {
             let (mut idle, mut beside) = (Vec::new(), Vec::new());
             for feature in &features.features {
-                let before = closed.len();
+                let mut is_idle = feature.shapes.is_empty();
                 for shape in &feature.shapes {
+                    let before = closed.len();
                     let (copies, others) = sorted(roads, shape, reach);
                     let others = Vec::from_iter(others.iter().map(Outline::new));
                     closed.extend(copies.into_iter().map(|section| Span {
@@ -48,13 +49,14 @@ pub fn close(
                         beside.push(features.place_of(feature));
                     }
                     outlines.extend(others);
+                    is_idle |= closed.len() == before;
                 }
-                idle.extend((closed.len() == before).then(|| features.place_of(feature)));
+                idle.extend(is_idle.then(|| features.place_of(feature)));
             }
             if !beside.is_empty() {
                 log.warn(Warning::ClosuresBeside(layer.clone(), beside));
             }
-            if (1..features.features.len()).contains(&idle.len()) {
+            if !idle.is_empty() && closed.len() > before {
                 log.warn(Warning::IdleClosures(layer.clone(), idle));
             }
         } else {
@@ -88,7 +90,12 @@ fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
     for span in sides.iter().flat_map(|it| covered(roads, it)) {
         metres.remove(&line(&span));
     }
-    metres.values().any(|&metres| metres > 5.0 * BESIDE)
+    let own = sides
+        .iter()
+        .flat_map(|it| &it.sides.segments)
+        .map(|it| it.length());
+    let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * BESIDE, 5.0 * BESIDE);
+    metres.values().any(|&metres| metres > 0.95 * long)
 }
 
 /// The sections that a closure is a copy of, and the shapes that close all that they touch. A copy

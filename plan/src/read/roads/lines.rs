@@ -145,6 +145,9 @@ impl<'a> Drawing<'a> {
             let is_shut = self.roads.streets[street].is_shut || own_speed == Some(0.0);
             let stated = own_speed.filter(|&it| it > 0.0);
             let stated = stated.or(self.roads.streets[street].speed);
+            if profile.by == By::Foot && own_speed.is_none() && stated.is_some() {
+                self.top_speed = self.top_speed.max(profile.walking);
+            }
             let if_open = stated.or(self.options.speed);
             let speed = is_shut.then_some(0.0).or(if_open);
             let speed = speed.ok_or_else(|| Error::NoDrivingSpeed.at(place()))?;

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 
 pub use capacities::warn_of_idle_capacities;
 pub use open::{Drawn, Extracts, layers, open};
+pub use tags::is_tag;
 
 use super::hazard::{self, Setting};
 use super::pockets;

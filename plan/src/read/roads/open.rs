@@ -185,6 +185,12 @@ fn add_layers(
     let capacities = columns_named(&layers, capacity, Error::NoFeaturesForCapacities)?;
     let columns = speeds.into_iter().zip(capacities).map(<[_; 2]>::from);
     for (&(file, layer, features), columns) in layers.iter().zip(columns) {
+        if let (Some(name), None) = (attribute, columns[0]) {
+            log.warn(Warning::MissingSpeedAttribute(
+                layer.clone(),
+                name.to_owned(),
+            ));
+        }
         within(
             layer,
             drawing.add_features(file, layer, features, columns, log),

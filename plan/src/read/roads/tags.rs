@@ -2,6 +2,7 @@
 
 use headstart_geo::vector::{Feature, Features, column_key, is_blank};
 use headstart_geo::{Source, osm};
+use serde_json::Value;
 
 use crate::Warning;
 use crate::log::Log;
@@ -10,6 +11,18 @@ use crate::roads::tags::KEYS;
 
 /// A shapefile cuts its columns' names to this length.
 const SHAPEFILE_NAME: usize = 10;
+
+/// The name that a shapefile gives a key's column, unless other keys share it.
+fn short_name(key: &str) -> Option<&str> {
+    key.get(..SHAPEFILE_NAME)
+        .filter(|_| !key.starts_with("motor_vehicle:"))
+}
+
+/// Whether a column is read as a tag.
+pub fn is_tag(name: &str) -> bool {
+    let names = KEYS.iter().flat_map(|&key| [Some(key), short_name(key)]);
+    names.flatten().any(|it| column_key(it) == column_key(name))
+}
 
 pub struct TagColumns {
     columns: Vec<(&'static str, usize)>,
@@ -30,7 +43,7 @@ impl TagColumns {
         let names = Vec::from_iter(features.columns.iter().map(|name| column_key(name)));
         let column = |key: &str| names.iter().position(|name| *name == column_key(key));
         let find = |&key: &&'static str| {
-            let short = || column(key.get(..SHAPEFILE_NAME)?).filter(|_| !key.contains("vehicle:"));
+            let short = || column(short_name(key)?);
             let other = || column("fclass").filter(|_| key == "highway");
             Some((key, column(key).or_else(short).or_else(other)?))
         };
@@ -41,7 +54,14 @@ impl TagColumns {
                 .find_map(column),
         );
         let has = |key: &str| columns.iter().any(|it| it.0 == key);
-        let is_osm = has("highway") && column("other_tags").or(column("osm_id")).is_some();
+        let hides_class = |at: usize| {
+            features
+                .features
+                .iter()
+                .any(|row| row.attributes[at].contains("\"highway\""))
+        };
+        let has_classes = has("highway") || others.is_some_and(hides_class);
+        let is_osm = has_classes && others.or(column("osm_id")).is_some();
         if is_osm {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
@@ -66,7 +86,7 @@ impl TagColumns {
         }
         Self {
             is_geofabrik: is_osm && column("fclass").is_some(),
-            has_classes: has("highway"),
+            has_classes,
             has_twins: column("reversed").is_some(),
             is_osm,
             columns,
@@ -99,8 +119,20 @@ impl TagColumns {
     }
 }
 
-/// The quoted keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}`, even if that is cut short.
+/// The keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}`, even if that is cut short.
 fn pairs(text: &str) -> Vec<(String, String)> {
+    if let Ok(Value::Object(tags)) = serde_json::from_str(text) {
+        let text = |value: Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
+        return tags
+            .into_iter()
+            .filter(|it| !it.1.is_null())
+            .map(|(key, value)| (key, text(value)))
+            .collect();
+    }
     // An escaped quote, which stands for inches, ends nothing.
     let text = text.replace("\\\"", "\u{2033}");
     let parts = Vec::from_iter(text.split('"'));
