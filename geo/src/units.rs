@@ -83,7 +83,7 @@ pub fn metres_a_second(unit: &str) -> Option<f64> {
 }
 
 /// The size of the last unit that a name mentions, as `Time (s)` and `speed_km_h_mean` do.
-pub fn in_name(name: &str, size: fn(&str) -> Option<f64>) -> Option<f64> {
+pub fn in_name(name: &str, size: impl Fn(&str) -> Option<f64> + Copy) -> Option<f64> {
     // Neither `order's` nor `minute(s)` ends in seconds.
     let name = name.replace("'s", "").replace("’s", "");
     let plural = name.contains("(s)").then(|| name.replace("(s)", " "));
@@ -93,7 +93,25 @@ pub fn in_name(name: &str, size: fn(&str) -> Option<f64>) -> Option<f64> {
         .or_else(|| in_words(&name))
 }
 
-fn last_unit(words: &[String], size: fn(&str) -> Option<f64>) -> Option<f64> {
+/// The seconds in the unit of time that a name mentions, unless it mentions two, as `delay_min_s`
+/// does. A numbered word, such as `s1` or `day2`, is a label if there is another unit.
+pub fn time_in_name(name: &str) -> Option<f64> {
+    let parts = name.split_inclusive(['_', ' ', '-']);
+    let is_label = |part: &&str| {
+        part.trim_end_matches(['_', ' ', '-'])
+            .ends_with(char::is_numeric)
+    };
+    let plain = String::from_iter(parts.filter(|part| !is_label(part)));
+    let name = in_name(&plain, seconds).map_or(name, |_| &plain);
+    let last = in_name(name, seconds)?;
+    let other = |word: &str| seconds(word).filter(|&it| it != last);
+    // The `(s)` of a plural is no other unit.
+    in_name(&name.replace("(s)", " "), other)
+        .is_none()
+        .then_some(last)
+}
+
+fn last_unit(words: &[String], size: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     // A letter that begins a name may mean anything, and `min_time` is a least time.
     let is_label = |first: &String| first.len() == 1 || first == "min" && words.len() > 1;
     let unit = |run: &[String]| size(&run.join("/"));
@@ -184,6 +202,30 @@ mod tests {
         assert_eq!(in_name("speed_mid", metres_a_second), None);
         let others = ["min_time", "h", "d_time", "times"];
         assert_eq!(others.map(|name| in_name(name, seconds)), [None; 4]);
+    }
+
+    #[test]
+    fn a_name_with_two_units_of_time_states_none() {
+        for name in [
+            "delay_min_s1",
+            "Delay (min) S1",
+            "day2_delay_min",
+            "delay_min2",
+            "Delay minute(s)",
+        ] {
+            assert_eq!(time_in_name(name), Some(60.0), "{name}");
+        }
+        for name in [
+            "prep_min_s",
+            "delay_min_day",
+            "Delay in minutes (second wave)",
+        ] {
+            assert_eq!(time_in_name(name), None, "{name}");
+        }
+        assert_eq!(
+            ["min_delay_s", "delay(s)"].map(time_in_name),
+            [Some(1.0); 2]
+        );
     }
 
     #[test]

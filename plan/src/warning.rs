@@ -221,7 +221,15 @@ pub enum Warning {
     UnusedDirections(Source, String),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
     LongBridges(Source, Vec<String>),
-    #[error("{0}: these closures run beside a road that they do not touch, which stays open; draw them across it, or as polygons: {list}", list = some_of(.1))]
+    #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
+    JoinedLevels(usize, Point),
+    #[error(
+        "{0}: the column {1} seems to keep overpasses apart, but is not read; lines that share a vertex meet there, whatever their heights"
+    )]
+    UnusedLevels(Source, String),
+    #[error("{0}: an earlier file has {ways} with other tags, and both versions are used, so the more open one counts: {list}. Merge the files with osmium merge, and then osmium time-filter", ways = count(.1.len(), "way"), list = some_of(.1))]
+    WayVersions(Source, Vec<String>),
+    #[error("{0}: these closures run beside a road, which stays open wherever they do not touch it; draw them across it, or as polygons: {list}", list = some_of(.1))]
     ClosuresBeside(Source, Vec<String>),
     #[error(
         "the hazard has no raster, so --exits edge is the outermost points of the roads, which may be dead ends"

@@ -94,6 +94,8 @@ class _Call:
             ):
                 return [value.x, value.y]
             value = need("geopandas").GeoSeries([value])
+        if is_instance(value, "geopandas.array", "GeometryArray"):
+            value = need("geopandas").GeoSeries(value)
         if _frames.is_frame(value):
             return _frames.layer(name, value)
         if hasattr(value, "to_wkt") and hasattr(value, "to_epsg"):

@@ -169,3 +169,10 @@ def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
         {"tags": [{"maxspeed": np.int64(18)}]}, geometry=[line], crs=32633
     )
     assert escape(roads=roads, by="car") == pytest.approx(6)
+
+
+def test_an_array_of_shapes_keeps_its_system(tmp_path):
+    home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(4326)
+    floor = saved(tmp_path / "floor.tif", 1)
+    people = headstart.plan(walkable=floor, people=home.values, exits="edge").people
+    assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1

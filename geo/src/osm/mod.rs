@@ -17,6 +17,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Bounds, Error, Point, files};
 
+/// The keys by which a node may stop someone.
+#[rustfmt::skip]
+const BLOCKING: [&str; 8] =
+    ["barrier", "locked", "impassable", "access", "foot", "vehicle", "motor_vehicle", "motorcar"];
+
 /// Pairs of a key and a value.
 pub type Tags = Vec<(&'static str, String)>;
 
@@ -32,6 +37,20 @@ pub struct Extract {
     pub broken: Vec<i64>,
     /// Whether the file has highways that lie outside the area.
     pub is_cropped: bool,
+}
+
+impl Extract {
+    /// The ids of the ways that another extract has too, with other tags.
+    pub fn changed_from(&self, other: &Self) -> Vec<i64> {
+        // The ids of unsaved ways are negative, and repeat from file to file.
+        let saved = other.ways.iter().filter(|way| way.id > 0);
+        let tags = FxHashMap::from_iter(saved.map(|way| (way.id, &other.tags[way.tags])));
+        let differs = |way: &&Way| {
+            tags.get(&way.id)
+                .is_some_and(|&it| *it != self.tags[way.tags])
+        };
+        self.ways.iter().filter(differs).map(|it| it.id).collect()
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -107,10 +126,7 @@ impl Kept {
             "node {id} is at {at}, which is no longitude and latitude"
         );
         self.nodes.insert(id, at);
-        if ["barrier", "access"]
-            .iter()
-            .any(|key| value(tags, key).is_some())
-        {
+        if tags.iter().any(|tag| BLOCKING.contains(&tag.0)) {
             let tags = self.number(tags, keys);
             self.barriers.push((node, tags));
         }

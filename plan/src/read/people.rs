@@ -258,7 +258,7 @@ fn delay(features: &Features, feature: &Feature, column: usize) -> Result<Option
         TimeUnit::named(key.strip_prefix("delay").filter(|&rest| rest != "s")?)
     };
     let unit = (unit.map(TimeUnit::seconds))
-        .or_else(|| units::in_name(name, units::seconds))
+        .or_else(|| units::time_in_name(name))
         .or_else(|| after_delay().map(TimeUnit::seconds));
     let seconds = || match (features.decimal_mark(column).read(number)?, unit) {
         (Some(number), _) if number < 0.0 => Err(Error::NegativeDelay(cell.clone())),

@@ -100,12 +100,13 @@ fn curve(rows: &[Row]) -> Result<(Vec<(f64, f64)>, bool)> {
         _ => (&[String::new(), String::new()][..], rows),
     };
     let mut words = names[0].split(|symbol: char| !symbol.is_alphabetic());
-    let unit = units::in_name(&names[0], units::seconds).or_else(|| {
-        words
+    let unit = match units::in_name(&names[0], units::seconds) {
+        Some(_) => units::time_in_name(&names[0]),
+        None => words
             .clone()
             .find_map(TimeUnit::named)
-            .map(TimeUnit::seconds)
-    });
+            .map(TimeUnit::seconds),
+    };
     if let Some(word) = words.find(|it| ["day", "days", "d", "ms"].contains(&&*it.to_lowercase())) {
         bail!("its times are in {word}, but must be in s, min or h");
     }

@@ -14,7 +14,7 @@ use crate::{Options, Warning};
 
 /// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
 const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
-    destroyed collapsed washedout";
+    destroyed collapsed washedout flooded proposed underconstruction";
 /// The columns whose "no" says so.
 const OPEN: &str = "open passable walkable usable available active access foot";
 
@@ -47,7 +47,7 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
         let key = column_key(name);
         let signs = match key.strip_prefix("is").unwrap_or(&key) {
             _ if has_tags && roads::is_tag(name) => continue,
-            key if is_in(SHUT, key) => "yes y true t 1",
+            key if is_in(SHUT, key) || key.ends_with("closed") => "yes y true t 1",
             key if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0 closed",
             key if key.contains("stat") || key.contains("cond") || key.contains("clos") => SHUT,
             _ => continue,

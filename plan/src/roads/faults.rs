@@ -50,10 +50,18 @@ impl Roads {
     /// Links each line's ends to every other line within so many metres.
     pub fn join(&mut self, metres: f64) {
         self.index();
+        // Where a bridge or a motorway goes on, any line that is near is over it or under it.
+        let (degrees, mut goes_on) = (self.degrees(), vec![false; self.vertices.len()]);
+        for section in (0..self.sections.len()).filter(|&it| self.street(it).is_fenced) {
+            for end in self.sections[section].ends {
+                goes_on[end] = degrees[end] > 1;
+            }
+        }
         let gaps = self.lines.par_iter().flat_map_iter(|line| {
-            let (roads, is_fenced) = (&*self, self.streets[line.street].is_fenced);
-            let of_end = move |end| roads.gaps(end, is_fenced, metres).map(move |it| (end, it));
-            line.ends.into_iter().flat_map(of_end)
+            let (roads, own) = (&*self, &self.streets[line.street]);
+            let of_end = move |end| roads.gaps(end, own, metres).map(move |it| (end, it));
+            let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
+            ends.flat_map(of_end)
         });
         let (ends, places): (Vec<_>, Vec<_>) = gaps.unzip();
         let mut slowest = vec![f64::INFINITY; self.vertices.len()];
@@ -73,10 +81,11 @@ impl Roads {
 
     /// The nearest point of each line that a vertex may be joined to. A link to one that it meets
     /// anyway would only go round a gate or a one-way street.
-    fn gaps(&self, vertex: usize, is_fenced: bool, metres: f64) -> impl Iterator<Item = Place> {
+    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> impl Iterator<Item = Place> {
         let (apart, mut met) = self.apart(vertex, metres);
         let apart = apart.into_iter().filter(move |it| {
-            (is_fenced || !self.street(it.segment).is_fenced)
+            let other = self.street(it.segment);
+            (!other.is_fenced || own.is_fenced && own.level == other.level)
                 && met.insert(self.sections[it.segment].line)
         });
         apart.map(|it| self.place(it))
@@ -160,6 +169,21 @@ impl Roads {
                 .all(|line| line.origin.is_some() && !line.ends.iter().any(is_here));
             (passes && self.is_level_with(section, other)).then_some((FaultKind::Crossing, at))
         })
+    }
+
+    /// The vertices through which roads go on at two levels, as if an overpass had been noded.
+    pub fn stacked(&self) -> Vec<usize> {
+        let degrees = self.degrees();
+        let ends = (0..self.sections.len()).flat_map(|section| {
+            let level = self.street(section).level;
+            self.sections[section].ends.map(|end| (end, level))
+        });
+        let mut ends = Vec::from_iter(ends.filter(|&(end, _)| degrees[end] >= 4));
+        ends.sort_unstable();
+        let through = ends.chunk_by(|a, b| a == b).filter(|it| it.len() > 1);
+        let through = Vec::from_iter(through.map(|it| it[0].0));
+        let stacks = through.chunk_by(|a, b| a == b).filter(|it| it.len() > 1);
+        stacks.map(|it| it[0]).collect()
     }
 
     fn is_level_with(&self, one: usize, other: usize) -> bool {

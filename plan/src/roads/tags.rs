@@ -26,14 +26,19 @@ impl<'a> Tags<'a> {
             .map_or("", |tag| tag.1.trim())
     }
 
-    /// OpenStreetMap writes several as `a;b`, OSMnx as `['a', 'b']`, and GDAL as `(2:a,b)`.
+    /// OpenStreetMap writes several as `a;b`, OSMnx as `['a', 'b']`, NumPy as `['a' 'b']`, and
+    /// GDAL as `(2:a,b)`.
     pub(super) fn list(self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let value = self.get(key);
         let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
         let list = inside('[', ']').or_else(|| Some(inside('(', ')')?.split_once(':')?.1));
-        let items = list
-            .unwrap_or(value)
-            .split(if list.is_some() { ',' } else { ';' });
+        let separator = match list {
+            None => ';',
+            Some(list) if list.starts_with('\'') && !list.contains("',") => '\'',
+            Some(list) if value.starts_with('[') && !list.contains([',', '"']) => ' ',
+            Some(_) => ',',
+        };
+        let items = list.unwrap_or(value).split(separator);
         items
             .map(|item| unquoted(item.trim()))
             .filter(|item| !item.is_empty())

@@ -327,3 +327,85 @@ fn a_river_is_no_road_and_no_part_of_a_closure_misses_in_silence() {
         .err;
     assert!(warnings.contains("roads.geojson has no attribute v"));
 }
+
+#[test]
+fn an_overpass_is_not_joined_to_the_road_under_it() {
+    let part = |from, to, tags| (json!([[200, from], [200, to]]), tags);
+    let (lane, bridge) = (
+        json!({"highway": "service"}),
+        json!({"highway": "service", "bridge": "yes"}),
+    );
+    let over = [
+        part(150, 58, lane.clone()),
+        part(58, 42, bridge.clone()),
+        part(42, 10, lane),
+    ];
+    assert_eq!(tried(&over, "--from 200,100 --join 10").0, "no_route");
+
+    let noded = (json!([[200, 150], [200, 50], [200, 10]]), bridge.clone());
+    assert!(
+        tried(&[noded], "")
+            .1
+            .contains("different levels share a vertex at 1 place")
+    );
+    assert!(!tried(&[part(150, 50, bridge)], "").1.contains("levels"));
+    let levelled = part(150, 50, json!({"highway": "service", "F_ZLEV": 1}));
+    assert!(
+        tried(&[levelled], "")
+            .1
+            .contains("F_ZLEV seems to keep overpasses apart")
+    );
+}
+
+#[test]
+fn a_traced_closure_is_doubted_though_it_touches_its_road() {
+    let site = site(LATE, &[]);
+    for (line, is_doubted) in [
+        (json!([[60, 49], [100, 51], [300, 52]]), true),
+        (json!([[60, 50], [150, 52], [300, 50]]), true),
+        (json!([[100, 40], [130, 60]]), false),
+    ] {
+        site.features("closed.json", &[("LineString", line, json!({}))]);
+        let warnings = site.plan(&format!("{STUDY} --closed closed.json")).err;
+        assert_eq!(warnings.contains("run beside a road"), is_doubted);
+    }
+}
+
+#[test]
+fn a_cut_name_lifts_no_restriction() {
+    for tags in [
+        json!({"highway": "service", "oneway": "yes", "oneway_mot": "no"}),
+        json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
+        json!({"highway": "service", "tags": "{'access': 'no'}"}),
+    ] {
+        let lane = (json!([[200, 50], [200, 150]]), tags);
+        assert_eq!(tried(&[lane], "--from 200,140").0, "no_route");
+    }
+}
+
+#[test]
+fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
+    let file = |of_node: &str, of_way: &str| {
+        let node =
+            |id, tags| format!(r#"<node id="{id}" lat="45.154" lon="15.00{id}">{tags}</node>"#);
+        let nodes = [node(1, ""), node(2, of_node), node(3, "")].concat();
+        let way = r#"<nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/>"#;
+        format!(r#"<osm>{nodes}<way id="7">{way}{of_way}</way></osm>"#)
+    };
+    let (site, ban) = (Site::new(), r#"<tag k="foot" v="no"/>"#);
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE)
+        .file("open.osm", file("", ""))
+        .file("node.osm", file(ban, ""))
+        .file("way.osm", file("", ban));
+    let flags = "--arrival hazard.asc --time-unit s --crs EPSG:32633 --exits 500230,5000060 \
+        --from 500090,5000060";
+    for (roads, status, has_versions) in [
+        ("open.osm", "escapes", false),
+        ("node.osm", "no_route", false),
+        ("open.osm --roads way.osm", "escapes", true),
+    ] {
+        let warnings = site.plan(&format!("{flags} --roads {roads}")).err;
+        assert_eq!(site.column("status"), status);
+        assert_eq!(warnings.contains("1 way with other tags"), has_versions);
+    }
+}

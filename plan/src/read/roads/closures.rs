@@ -79,23 +79,26 @@ pub fn close(
     Ok(Closures::new(outlines, masks))
 }
 
-/// Whether the sides of a closure follow a line that they never touch, as one traced by hand does.
+/// Whether the sides of a closure follow a line without lying on it, as one traced by hand does.
 fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
     let mut metres = FxHashMap::<usize, f64>::default();
     let line = |span: &Span| roads.sections[span.section].line;
+    let length = |span: &Span| (span.to - span.from) * roads.metres(span.section);
     for span in sides.iter().flat_map(|it| within(roads, it, BESIDE)) {
-        *metres.entry(line(&span)).or_default() +=
-            (span.to - span.from) * roads.metres(span.section);
+        *metres.entry(line(&span)).or_default() += length(&span);
     }
+    // One that crosses a road at a slant is beside it for some way too.
+    let mut allowance = FxHashMap::<usize, f64>::default();
     for span in sides.iter().flat_map(|it| covered(roads, it)) {
-        metres.remove(&line(&span));
+        *allowance.entry(line(&span)).or_insert(5.0 * BESIDE) += length(&span);
     }
     let own = sides
         .iter()
         .flat_map(|it| &it.sides.segments)
         .map(|it| it.length());
     let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * BESIDE, 5.0 * BESIDE);
-    metres.values().any(|&metres| metres > 0.95 * long)
+    let mut lines = metres.iter();
+    lines.any(|(line, metres)| metres - allowance.get(line).unwrap_or(&0.0) > 0.95 * long)
 }
 
 /// The sections that a closure is a copy of, and the shapes that close all that they touch. A copy

@@ -35,7 +35,7 @@ pub struct Extracts(Vec<(usize, Extract)>);
 impl Extracts {
     /// `area` is in degrees.
     pub fn read(options: &RoadOptions, area: Option<Bounds>, log: &Log) -> Result<Self> {
-        let mut extracts = Vec::new();
+        let mut extracts = Vec::<(_, Extract)>::new();
         for (file, layer) in options
             .files
             .iter()
@@ -51,6 +51,12 @@ impl Extracts {
             }
             if extract.ways.is_empty() {
                 log.warn(Warning::NoWays(layer.clone()));
+            }
+            let earlier = extracts.iter().map(|(_, it)| it);
+            let changed = earlier.flat_map(|it| extract.changed_from(it));
+            let changed = Vec::from_iter(changed.map(|id| id.to_string()));
+            if !changed.is_empty() {
+                log.warn(Warning::WayVersions(layer.clone(), changed));
             }
             extracts.push((file, extract));
         }
@@ -183,6 +189,7 @@ fn add_layers(
     let speeds = columns_named(&layers, attribute, Error::NoFeaturesForSpeeds)?;
     let capacity = roads.capacity_attribute.as_deref();
     let capacities = columns_named(&layers, capacity, Error::NoFeaturesForCapacities)?;
+    let before = drawing.roads.vertices.len();
     let columns = speeds.into_iter().zip(capacities).map(<[_; 2]>::from);
     for (&(file, layer, features), columns) in layers.iter().zip(columns) {
         if let (Some(name), None) = (attribute, columns[0]) {
@@ -195,6 +202,13 @@ fn add_layers(
             layer,
             drawing.add_features(file, layer, features, columns, log),
         )?;
+    }
+    // In OpenStreetMap, a shared node is always meant as a junction.
+    let mut stacked = drawing.roads.stacked();
+    stacked.retain(|&vertex| vertex >= before);
+    if let Some(&first) = stacked.first() {
+        let at = drawing.roads.vertices[first];
+        log.warn(Warning::JoinedLevels(stacked.len(), at));
     }
     if roads.profile.by == By::Car
         && !drawing.uses_speed

@@ -24,11 +24,23 @@ pub fn is_tag(name: &str) -> bool {
     names.flatten().any(|it| column_key(it) == column_key(name))
 }
 
+/// Whether a column's key is that of the level at a line's start, as `F_ZLEV` and `FromElev` are.
+fn is_level(key: &str) -> bool {
+    let rests = ["f", "from"]
+        .into_iter()
+        .filter_map(|it| key.strip_prefix(it));
+    rests
+        .map(|rest| rest.trim_start_matches(['z', 'e']))
+        .any(|rest| rest.starts_with("lev"))
+}
+
 pub struct TagColumns {
     columns: Vec<(&'static str, usize)>,
     /// GDAL puts the tags that have no column in one, as `"oneway"=>"yes","lanes"=>"2"`.
     /// Other programs write JSON there.
     others: Option<usize>,
+    /// The keys whose columns have cut names, and so may be those of other tags.
+    cut: Vec<&'static str>,
     is_geofabrik: bool,
     /// It has a column for the class of road.
     pub has_classes: bool,
@@ -55,13 +67,15 @@ impl TagColumns {
         );
         let has = |key: &str| columns.iter().any(|it| it.0 == key);
         let hides_class = |at: usize| {
-            features
-                .features
-                .iter()
-                .any(|row| row.attributes[at].contains("\"highway\""))
+            features.features.iter().any(|row| {
+                row.attributes[at].contains("\"highway\"")
+                    || row.attributes[at].contains("'highway':")
+            })
         };
         let has_classes = has("highway") || others.is_some_and(hides_class);
-        let is_osm = has_classes && others.or(column("osm_id")).is_some();
+        let is_osm = has_classes
+            && (others.or(column("osm_id")).is_some()
+                || features.columns.iter().any(|it| it == "@id"));
         if is_osm {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
@@ -70,6 +84,7 @@ impl TagColumns {
                 || name.starts_with("dir")
                 || name.ends_with("dir")
                 || name.ends_with("direction")
+                || name.starts_with("trafficdi")
         };
         // The prefix of an address, such as North, is no direction of travel.
         let is_unused =
@@ -84,7 +99,15 @@ impl TagColumns {
                 features.columns[at].clone(),
             ));
         }
+        if let Some(at) = names.iter().position(|name| is_level(name)) {
+            log.warn(Warning::UnusedLevels(
+                layer.clone(),
+                features.columns[at].clone(),
+            ));
+        }
+        let is_cut = |&&(key, at): &&(&str, usize)| column(key).is_none() && names[at] != "fclass";
         Self {
+            cut: columns.iter().filter(is_cut).map(|it| it.0).collect(),
             is_geofabrik: is_osm && column("fclass").is_some(),
             has_classes,
             has_twins: column("reversed").is_some(),
@@ -102,10 +125,16 @@ impl TagColumns {
             ("oneway", "B") if self.is_geofabrik => (key, "no"),
             tag => tag,
         };
+        // These would lift a restriction, but may be `oneway:motorcycle` or a conditional tag.
+        let is_doubtful = |&(key, value): &(&str, &str)| {
+            self.cut.contains(&key)
+                && (value.contains('@') || key.starts_with("oneway:") && value == "no")
+        };
         let own = self
             .columns
             .iter()
             .map(own)
+            .filter(|tag| !is_doubtful(tag))
             .map(|(key, value)| (key, value.to_owned()));
         let others = self
             .others
@@ -133,6 +162,16 @@ fn pairs(text: &str) -> Vec<(String, String)> {
             .map(|(key, value)| (key, text(value)))
             .collect();
     }
+    // Python writes a dict with single quotes.
+    let text = text.replacen(
+        '\'',
+        "\"",
+        if text.starts_with("{'") {
+            usize::MAX
+        } else {
+            0
+        },
+    );
     // An escaped quote, which stands for inches, ends nothing.
     let text = text.replace("\\\"", "\u{2033}");
     let parts = Vec::from_iter(text.split('"'));
