@@ -16,6 +16,7 @@ pub mod read;
 mod response;
 pub mod results;
 mod roads;
+mod shelters;
 mod snap;
 mod solve;
 mod terrain;

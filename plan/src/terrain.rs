@@ -18,6 +18,7 @@ use crate::Result;
 use crate::closures::Closures;
 use crate::corners::Corners;
 use crate::fences::Fences;
+use crate::shelters::Shelters;
 
 /// The threads that the engine may use for one search.
 pub fn threads() -> NonZero<usize> {
@@ -36,6 +37,9 @@ pub struct Terrain {
     /// There if its cells were made of lines and polygons.
     pub fences: Option<Fences>,
     pub corners: Corners,
+    /// Whether any of it was drawn as lines, whose cells are a staircase.
+    pub has_lines: bool,
+    pub shelters: Shelters,
     /// Where speed varies; it is zero exactly where `walkable` is false.
     speeds: Option<Grid<f32>>,
     /// The speeds that cells on the rim of a closure had, as people may still step out of those.
@@ -88,6 +92,8 @@ impl Terrain {
             gaps: None,
             fences: None,
             corners: Corners::default(),
+            has_lines: false,
+            shelters: Shelters::default(),
             speeds,
             closed_speeds: HashMap::new(),
             top_speed,

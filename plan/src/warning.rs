@@ -142,6 +142,10 @@ pub enum Warning {
         "{0} does not have north up, but the map has no coordinates, so its first row is put at the top; it may be mirrored or turned"
     )]
     OverlaidAskew(Source),
+    #[error(
+        "{0}: its greatest y is put at the top of the image. If its y counts the image's rows, it is upside down; save it without coordinates"
+    )]
+    OverlaidUpwards(Source),
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(
@@ -293,7 +297,7 @@ pub enum Warning {
     )]
     StillSpreading,
     #[error(
-        "the hazard still grows in its last outline, so ground outside that may not be safe; give --horizon to trust it only for so long"
+        "the hazard still grows in its last outline, so ground outside that may not be safe; give a --horizon that is no later than that outline"
     )]
     LastOutline,
     #[error(

@@ -176,3 +176,46 @@ def test_an_array_of_shapes_keeps_its_system(tmp_path):
     floor = saved(tmp_path / "floor.tif", 1)
     people = headstart.plan(walkable=floor, people=home.values, exits="edge").people
     assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
+
+
+def test_a_geotiff_of_depths_is_turned_over(tmp_path):
+    uphill = escape(dem=saved(tmp_path / "heights.tif", RAMP))
+    assert escape(dem=saved(tmp_path / "tagged.tif", -RAMP, positive="down")) == uphill
+    for code, unit in [(5612, 1), (9287, 1), (6358, 0.3048006)]:
+        depths = saved(tmp_path / f"{code}.tif", -RAMP / unit, crs=f"EPSG:32633+{code}")
+        assert escape(dem=depths) == pytest.approx(uphill)
+
+
+def test_a_files_unit_is_that_of_every_band(tmp_path):
+    film = xr.DataArray(
+        np.full((3, 2, 4), 5.0),
+        {"band": [1, 2, 3], **PLACES},
+        attrs={"units": "cm", "long_name": ("0 s", "600 s", "1200 s")},
+    )
+    film[:, 0, 0] = 50
+    film.rio.write_crs(32633).rio.to_raster(tmp_path / "film.tif")
+    people = headstart.plan(slices=tmp_path / "film.tif", threshold="0.3m", **WALK).people
+    assert people["deadline_s"][0] == np.inf
+
+
+def test_coordinates_that_only_count_cells_are_doubted(tmp_path):
+    counts = {"y": ("y", [0, 1], {"axis": "Y"}), "x": ("x", [0, 1, 2, 3], {"axis": "X"})}
+    times = xr.DataArray(RAMP + 99, counts, name="t", attrs={"units": "s"})
+    times.to_netcdf(tmp_path / "plan.nc")
+    (tmp_path / "map.txt").write_text("J..E\n....\n")
+    with pytest.warns(UserWarning, match="upside down"):
+        headstart.plan(walkable=tmp_path / "map.txt", arrival=tmp_path / "plan.nc")
+
+    lon, lat = np.meshgrid(15 + 0.001 * np.arange(4), [0.001, 0.002])
+    times.assign_coords(lon=(times.dims, lon), lat=(times.dims, lat)).to_netcdf(tmp_path / "a.nc")
+    with pytest.warns(UserWarning, match=r"metres|hazard"):
+        result = headstart.plan(arrival=tmp_path / "a.nc", exits="edge", unknown="walk")
+    assert result.summary["map"]["cell_width_m"] > 100
+
+
+def test_times_since_1970_and_fractions_with_no_zero(tmp_path):
+    with pytest.warns(UserWarning, match="long after time 0"):
+        escape(arrival=saved(tmp_path / "unix.tif", 1.7e9 + 1000 * RAMP), time_unit="s")
+    slices = [saved(tmp_path / f"d_{name}.tif", 0) for name in (".50", "1.00")]
+    with pytest.raises(ValueError, match="or a fraction"):
+        escape(slices=slices, threshold=1, time_unit="h")

@@ -160,21 +160,26 @@ impl GeoKeys {
 
     /// Metres in one unit of the raster's values, if it states them as heights.
     pub(super) fn vertical_unit(&self) -> Option<f64> {
-        // GeoTIFF 1.1 leaves the unit to the system's code: NGVD29, NAVD88 and sea level in feet.
+        // GeoTIFF 1.1 leaves the unit to the system's code. These are EPSG's in feet.
         let implied = || match self.code(VERTICAL_CODE)? {
-            5702 | 6360 | 8052 => Some(9003),
-            8050 | 8228 => Some(9002),
+            5702 | 6358..=6360 | 8052 | 8053 => Some(9003),
+            5614 | 5754 | 6130..=6132 | 8050 | 8051 | 8228 | 8897 => Some(9002),
             _ => None,
         };
         metres_in(self.code(VERTICAL_UNIT).or_else(implied)?)
     }
 
     /// Whether its vertical system is one of depths, which count downwards.
+    #[rustfmt::skip]
     pub(super) fn is_depth(&self) -> bool {
         let code = self.code(VERTICAL_CODE);
         matches!(
             code,
-            Some(5336 | 5706 | 5715 | 5831 | 5861..=5867 | 5873 | 6357..=6359 | 8051 | 8053)
+            Some(
+                5336 | 5612 | 5614 | 5706 | 5715 | 5734 | 5739 | 5789 | 5831 | 5861..=5867 | 5873
+                | 6357..=6359 | 7976 | 8051 | 8053 | 8358 | 8378 | 8897 | 9287 | 9288 | 9672 | 10150
+                | 10151 | 10349 | 10364 | 10370..=10379 | 10547..=10552 | 10649 | 10650 | 10678
+            )
         )
     }
 

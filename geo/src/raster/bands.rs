@@ -32,6 +32,7 @@ pub struct Notes {
     pub unit: Option<String>,
     pub coding: Coding,
     pub is_alpha: bool,
+    pub is_depth: bool,
 }
 
 pub struct Page {
@@ -63,6 +64,7 @@ impl Notes {
                     "unittype" => self.unit = text()?,
                     "units" => self.unit = self.unit.take().or(text()?),
                     "colorinterp" => self.is_alpha = item.text()?.eq_ignore_ascii_case("alpha"),
+                    "positive" => self.is_depth = item.text()?.eq_ignore_ascii_case("down"),
                     _ => {}
                 }
                 return Ok(());
@@ -78,6 +80,7 @@ impl Notes {
             unit: self.unit.or(other.unit),
             coding: self.coding.or(other.coding),
             is_alpha: self.is_alpha || other.is_alpha,
+            is_depth: self.is_depth || other.is_depth,
         }
     }
 }
@@ -150,7 +153,8 @@ pub fn bands(pages: &[Page]) -> Result<Vec<Band>> {
         let extra = image.tag(EXTRA_SAMPLES);
         let extra = extra.and_then(|tag| tag.value.as_u16_slice());
         for sample in 0..count {
-            let mut own = noted.remove(&sample).unwrap_or_default();
+            let mut own = noted.remove(&Some(sample)).unwrap_or_default();
+            own = own.or(noted.get(&None).cloned().unwrap_or_default());
             own.coding.nodata = nodata.or(own.coding.nodata.filter(|_| count == 1));
             own.name = own.name.filter(|_| page.tagged == index);
             own.name = own.name.or(words(image, PAGE_NAME).map(str::to_owned));
@@ -168,12 +172,14 @@ pub fn bands(pages: &[Page]) -> Result<Vec<Band>> {
     Ok(bands)
 }
 
-/// From items like `<Item sample="0" role="scale">0.1</Item>`.
-fn noted(image: &Ifd) -> Result<BTreeMap<usize, Notes>> {
-    let mut noted = BTreeMap::<usize, Notes>::new();
+/// From items like `<Item sample="0" role="scale">0.1</Item>`. One with no sample is of every band.
+fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
+    let mut noted = BTreeMap::<_, Notes>::new();
     // Without one, it does not matter whether the rest is sound.
     let matters = |text: &&str| {
-        let mut keys = ["role", "NODATA_VALUES"].into_iter().chain(units::KEYS);
+        let mut keys = ["role", "NODATA_VALUES", "positive"]
+            .into_iter()
+            .chain(units::KEYS);
         keys.any(|it| text.contains(it))
     };
     let Some(metadata) = words(image, GDAL_METADATA).filter(matters) else {
@@ -181,11 +187,12 @@ fn noted(image: &Ifd) -> Result<BTreeMap<usize, Notes>> {
     };
     for item in xml::elements(&xml::root(metadata, "GDALMetadata")?) {
         let item = item?;
-        let sample = item.attribute("sample").map_or(Ok(0), |it| it.parse());
+        let sample = item.attribute("sample").map(|it| it.parse()).transpose();
         // rioxarray, and GDAL from NetCDF, keep a unit as plain metadata. Several nodata values
         // are a colour, which masks no band by itself.
         let plain = || match item.attribute("name")? {
             name if units::KEYS.contains(&&*name) => Some("units".into()),
+            name if name == "positive" => Some(name),
             name if name == "NODATA_VALUES" && !item.text().ok()?.trim().contains(' ') => {
                 Some("nodatavalue".into())
             }

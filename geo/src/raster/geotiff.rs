@@ -149,6 +149,7 @@ impl Tiff {
             crs: self.crs(band)?,
             nodata: notes.coding.nodata,
             unit: notes.unit.clone(),
+            is_depth: notes.is_depth,
             name: notes.name.clone().unwrap_or_default(),
             ..Raster::new(grid, values, Kind::Values)
         };

@@ -146,6 +146,8 @@ fn notes(band: &str, overrules: bool) -> Result<Notes> {
                     .is_some_and(|key| units::KEYS.contains(&&*key))
                 {
                     notes.take("units", &item)?;
+                } else if item.has("key", "positive") {
+                    notes.take("positive", &item)?;
                 }
             }
         } else if overrules || !part.name().eq_ignore_ascii_case("nodatavalue") {

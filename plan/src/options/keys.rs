@@ -65,7 +65,7 @@ pub const SECTIONS: &[(&str, &[Key])] = &[
         key("nodata", "X", "A further value in the hazard's rasters that means nodata (repeatable)").takes(Arity::Repeated).needs(&["arrival", "slices", "spread"]),
         key("nodata-means", "MEANING", "What nodata in the hazard's rasters is: never reached, or unknown [default: unknown for --slices, and else never]").among(&["never", "unknown"]).needs(&["arrival", "slices", "spread"]),
         key("burnt", "X", "A value in --arrival that means \"reached before time 0\"").needs(&["arrival"]),
-        key("standoff", "M", "A place becomes unsafe once the hazard is within this distance").or("0").needs(&["arrival", "slices", "spread"]),
+        key("standoff", "M", "A place becomes unsafe once the hazard is within this distance").or("0").needs(&["arrival", "slices", "perimeters", "spread"]),
         key("horizon", "DURATION", "Trust the hazard only this far: every cell counts as reached by then"),
         key("margin", "DURATION", "A safety margin, which is taken off every arrival time").or("0s"),
         key("unknown", "RULE", "What to do with ground that the hazard's rasters do not cover").among(&["block", "walk"]).or("block"),

@@ -174,6 +174,7 @@ fn on_cells(
     log.observer.stage(Stage::Hazard);
     let setting = hazard::Setting {
         floor: &terrain.walkable,
+        has_lines: terrain.has_lines,
         unexplored: terrain.unexplored.as_ref(),
         doors,
         fire: &marks.fire,

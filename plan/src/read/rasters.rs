@@ -152,6 +152,10 @@ impl Rasters {
     fn doubt_overlay(&self, layer: &Source, raster: &Raster, log: &Log) {
         let (own, map) = (raster.grid, self.map.cell_size().x);
         let metres = own.cell_sides().x * unit_of(raster.crs.as_ref());
+        // Its y may count the image's rows, or go up the page.
+        if own.georeferenced && raster.crs.is_none() && raster.stored.reversed[0] {
+            log.warn(Warning::OverlaidUpwards(layer.clone()));
+        }
         // Without a system, cells of 1 are only what a writer puts by default.
         if !own.georeferenced || raster.crs.is_none() && metres == 1.0 {
             return;

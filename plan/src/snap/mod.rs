@@ -118,13 +118,16 @@ impl<'a> Snapper<'a> {
     pub fn snap(&self, place: Point) -> Snap {
         let grid = self.map.grid;
         match grid.cell_at(place) {
-            Some(cell) if self.terrain.walkable[cell] => Snap::Joined(Walk {
-                from: grid_centre(cell),
-                to: cell,
-                metres: 0.0,
-                seconds: 0.0,
-                instead_of: None,
-            }),
+            Some(cell) if self.terrain.walkable[cell] => {
+                let outside = (self.terrain.shelters).metres_from(place, cell, self.map.unit);
+                Snap::Joined(Walk {
+                    from: outside.map_or(grid_centre(cell), |_| grid.to_grid(place)),
+                    to: cell,
+                    metres: outside.unwrap_or(0.0),
+                    seconds: outside.map_or(0.0, |it| it / self.terrain.speed_at(cell)),
+                    instead_of: None,
+                })
+            }
             own @ Some(_) if self.is_unknown(own) => Snap::Unknown,
             Some(cell) if self.terrain.given()[cell] => {
                 self.around_closures(grid.to_grid(place), cell, 0.0)

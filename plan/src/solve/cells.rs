@@ -127,7 +127,7 @@ pub fn answer(
         runs.as_ref(),
         people,
     )?;
-    let error = GridError::new(map, terrain, hazard, walkers, people, &tightest);
+    let error = GridError::new(map, terrain, hazard, walkers, people, [&tightest, &ends]);
     if par_count(&status, |status| status == CellStatus::NoRoute as u8) > 0
         && let Some(warning) = warnings::corners(map, terrain, &status)
     {

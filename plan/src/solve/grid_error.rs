@@ -1,6 +1,7 @@
 //! The grid's own error, and who escapes by less.
 
 use headstart_core::Cell;
+use headstart_core::terrain::tobler;
 use headstart_geo::gaps::SHORTCUT;
 
 use super::walkers::Walker;
@@ -12,6 +13,8 @@ use crate::terrain::Terrain;
 
 /// In seconds. Cells that take longer to cross are worth a warning.
 const COARSE: f64 = 180.0;
+/// Routes go round ground that is steeper than this.
+const STEEPEST: f64 = 0.5;
 
 #[derive(Default)]
 pub struct GridError {
@@ -23,14 +26,14 @@ pub struct GridError {
 }
 
 impl GridError {
-    /// `tightest` is the cell that limits each person's route.
+    /// `tightest` is the cell that limits each person's route, and `ends` has its last.
     pub fn new(
         map: &Map,
         terrain: &Terrain,
         hazard: &Hazard,
         walkers: &[Walker],
         people: &[Evacuee],
-        tightest: &[Option<Cell>],
+        [tightest, ends]: [&[Option<Cell>]; 2],
     ) -> Self {
         let size = map.cell_size();
         // People and times sit at cell centres, and cells cut the corners of what is drawn on them.
@@ -53,8 +56,10 @@ impl GridError {
             people.is_empty().then_some(middle),
         );
         for walker in walkers {
-            let walking = across.max(metres / terrain.speed_at(walker.walk.to)) / walker.pace;
             let cells = tightest[walker.person].into_iter().chain([walker.walk.to]);
+            let seconds = |cell| metres / terrain.speed_at(cell) * slope_factor(map, terrain, cell);
+            let own = cells.clone().chain(ends[walker.person]).map(seconds);
+            let walking = own.fold(across, f64::max) / walker.pace;
             all.add_person(hazard, &people[walker.person], walking, cells);
         }
         all
@@ -99,4 +104,17 @@ impl GridError {
             marginal: self.marginal(),
         })
     }
+}
+
+/// Tobler's factor for the steepest way between a cell and the ground around it.
+fn slope_factor(map: &Map, terrain: &Terrain, cell: Cell) -> f64 {
+    let Some(heights) = &terrain.elevation else {
+        return 1.0;
+    };
+    let slope = |other: Cell| {
+        let run = map.grid.centre(cell).distance(map.grid.centre(other)) * map.unit;
+        f64::from(heights[other] - heights[cell]).abs() / run
+    };
+    let around = map.grid.around(cell).filter(|&it| terrain.walkable[it]);
+    tobler(around.map(slope).fold(0.0, f64::max).min(STEEPEST))
 }

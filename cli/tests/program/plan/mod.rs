@@ -29,6 +29,7 @@ mod sidecars;
 mod study_file;
 mod tables;
 mod walls;
+mod within_cells;
 
 use std::collections::HashMap;
 use std::fs;

@@ -123,7 +123,8 @@ impl<'a> Axes<'a> {
             found.sort_by_key(|(it, role, dims)| {
                 let is_listed = listed.split_whitespace().any(|name| name == leaf(it));
                 // A bare `x` beside other coordinates may only count the columns.
-                let is_sure = role.is_stated || is_listed || !it.text("units").is_empty();
+                let has_unit = !["", "1"].contains(&&*it.text("units"));
+                let is_sure = is_listed || has_unit || !it.text("standard_name").is_empty();
                 (
                     !is_sure,
                     role.is_degrees,

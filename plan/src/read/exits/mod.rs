@@ -64,11 +64,17 @@ pub fn gather(
     for Sought {
         name,
         is_refuge,
+        shape,
         found,
     } in sought
     {
         match found.and_then(|found| found.cells(grid, terrain)) {
-            Ok(cells) => exits.add_named(name, &cells, is_refuge),
+            Ok(cells) => {
+                if let Some(shape) = shape.filter(|_| is_refuge) {
+                    terrain.shelters.add(&shape, &cells);
+                }
+                exits.add_named(name, &cells, is_refuge);
+            }
             Err(fault) => unusable.push((name, fault)),
         }
     }

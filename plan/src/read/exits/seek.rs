@@ -26,6 +26,8 @@ const MAX_CELLS_SHORT: usize = 3;
 pub struct Sought {
     pub name: String,
     pub is_refuge: bool,
+    /// Unless it is a raster's cells.
+    pub shape: Option<Shape>,
     pub found: Result<Found, ExitFault>,
 }
 
@@ -86,17 +88,20 @@ fn seek_one(
 ) -> Result<Vec<Sought>> {
     let (grid, terrain) = (snapper.map.grid, snapper.terrain);
     // The border cell that stands for a refuge beyond the grid is a way out, but no shelter.
-    let sought = |name, found| Sought {
+    let sought = |name, shape: Option<&Shape>, found| Sought {
         name,
+        shape: shape.cloned(),
         is_refuge: is_refuge
             && !matches!(found, Ok(Found::Beside(Walk { from, .. })) if grid.cell_at(grid.to_map(from)).is_none()),
         found,
     };
     let layer = match place {
         Place::Point(point) => {
+            let shape = &Shape::Point(*point);
             return Ok(vec![sought(
                 point.to_string(),
-                locate(snapper, &Shape::Point(*point)),
+                Some(shape),
+                locate(snapper, shape),
             )]);
         }
         Place::Layer(layer) => layer,
@@ -113,24 +118,30 @@ fn seek_one(
         } else {
             Ok(Found::Cells(cells))
         };
-        return Ok(vec![sought(file.to_string(), found)]);
+        return Ok(vec![sought(file.to_string(), None, found)]);
     };
     let mut all = Vec::new();
     for feature in &features.features {
         let name = name_of(layer, features, feature);
-        let placeless = feature.shapes.is_empty().then(|| Err(ExitFault::NoPlace));
-        let located = feature.shapes.iter().map(|shape| locate(snapper, shape));
+        let placeless = feature
+            .shapes
+            .is_empty()
+            .then(|| (None, Err(ExitFault::NoPlace)));
+        let located = feature
+            .shapes
+            .iter()
+            .map(|shape| (Some(shape), locate(snapper, shape)));
         let with_source =
             |fault| ExitFault::At(Box::new(fault), layer.clone(), features.place_of(feature));
         all.extend(
             located
                 .chain(placeless)
-                .map(|found| sought(name.clone(), found.map_err(with_source))),
+                .map(|(shape, found)| sought(name.clone(), shape, found.map_err(with_source))),
         );
     }
     all.extend(
         all.is_empty()
-            .then(|| sought(file.to_string(), Err(ExitFault::Empty))),
+            .then(|| sought(file.to_string(), None, Err(ExitFault::Empty))),
     );
     Ok(all)
 }

@@ -12,6 +12,7 @@ use headstart_geo::cellwise::{par_count, par_zip};
 use headstart_geo::resample::crop;
 use headstart_geo::{Point, check_size};
 
+use headstart_geo::time::LONGEST_WAIT;
 pub use members::listed;
 pub use runs::several_runs;
 pub use slice_times::in_order as slices_in_order;
@@ -33,6 +34,8 @@ const WIDE_SETBACK_CELLS: usize = 2000;
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub floor: &'a Grid<bool>,
+    /// Whether any of the floor was drawn as lines.
+    pub has_lines: bool,
     /// Ground that may or may not be floor.
     pub unexplored: Option<&'a Grid<bool>>,
     /// The cells that `--open` cleared.
@@ -104,6 +107,14 @@ pub fn read(
         if let cells @ 1.. = par_count(&doubtful, |near| near) {
             log.warn(Warning::StandoffFromEdge(cells));
         }
+    }
+    let is_soon = |time: f32| f64::from(time) <= LONGEST_WAIT;
+    if let HazardSource::Runs(_) = options.source
+        && let Some(layer) = options.layers().first()
+        && par_count(hazard.arrival(), is_soon) == 0
+        && hazard.reaches_any()
+    {
+        log.warn(Warning::LateSeries(layer.clone()));
     }
     if !hazard.reaches_any() {
         log.warn(Warning::HazardMissesMap);

@@ -89,7 +89,7 @@ pub fn read(
     if !partial.is_empty() {
         log.warn(Warning::PartialOutlines(given.layer.clone(), partial));
     }
-    if caution.horizon.is_none() && has_grown {
+    if has_grown && caution.horizon.is_none_or(|it| rounded_down(it) > before) {
         log.warn(Warning::LastOutline);
     }
     Ok(Hazard::new(grid, arrival))

@@ -161,9 +161,10 @@ impl Name {
             .or_else(|| units::seconds(&before()?))
     }
 
-    /// In `t-30` the dash is only a separator, unless another name is `t30`.
-    fn is_negative(&self, starts: &FxHashSet<&str>) -> bool {
-        let rest = self.before.strip_suffix('-');
+    /// Whether it is like `-30` or `.25`. In `t-30` the dash is only a separator, unless another
+    /// name is `t30`.
+    fn has_sign_or_point(&self, starts: &FxHashSet<&str>) -> bool {
+        let rest = self.before.strip_suffix(['-', '.']);
         rest.is_some_and(|rest| {
             let is_left_out = starts.contains(rest) || starts.contains(&*format!("{rest}+"));
             rest.is_empty() || rest.ends_with(['_', '=']) || is_left_out
@@ -276,7 +277,7 @@ fn from_names(layers: &[&Source], unit: TimeUnit) -> Result<Vec<f64>> {
             || name.follows_words()
             || (may_be_days && name.is_beside_month())
             || is_late
-            || name.is_negative(&starts)
+            || name.has_sign_or_point(&starts)
             || ["am", "pm", "z", "utc"].contains(&&*name.next_word())
             || is_date(&name.number)
             || *time >= 1e8

@@ -5,9 +5,10 @@ use headstart_core::terrain::{Ground, Layer};
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::Raster;
-use headstart_geo::rasterize::Cover;
+use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::regions::{Joined, Regions, Runs};
 use headstart_geo::resample::Overlap;
+use headstart_geo::vector::{Features, Shape};
 use headstart_geo::{GridSpec, Point, Source, grid_centre, units};
 
 use super::Setting;
@@ -34,11 +35,16 @@ pub fn read(
     let mut ignitions = lit(&spread.ignitions, rasters, vectors, log)?;
     ignitions.extend(setting.fire);
     require(!ignitions.is_empty(), Error::NoIgnition)?;
-    let (everywhere, rates);
+    // Round the steps of a line's cells, the way would be up to 41% longer than the line.
+    let is_along_lines = spread.indoors && setting.has_lines;
+    let (mut fuel, mut rates);
     let (rate, unknown) = match &spread.rate {
         Amount::Everywhere(rate) | Amount::MetresASecond(rate) => {
-            everywhere = map.filled(true);
-            (Layer::masked(&everywhere, *rate), map.filled(false))
+            fuel = map.filled(true);
+            if is_along_lines {
+                fuel.clone_from(setting.floor);
+            }
+            (Layer::masked(&fuel, *rate), map.filled(false))
         }
         Amount::Layer(layer) => {
             let unknown;
@@ -50,6 +56,14 @@ pub fn read(
                 rasters,
                 log,
             )?;
+            hasten(&mut rates, &spread.ignitions, vectors, map.grid);
+            if is_along_lines {
+                par_zip(
+                    &mut rates,
+                    setting.floor,
+                    |rate, floor| if floor { rate } else { 0.0 },
+                );
+            }
             (Layer::from(&rates), unknown)
         }
     };
@@ -60,7 +74,7 @@ pub fn read(
         .with_threads(crate::terrain::threads());
     let fuel = fuel.with_top_speed(fuel.top_speed() * spread.unit)?;
     let starts = ignitions.iter().copied();
-    let arrival = match (spread.indoors, setting.unexplored) {
+    let arrival = match (spread.indoors && !is_along_lines, setting.unexplored) {
         (false, _) => fuel.spread(starts)?,
         (true, None) => fuel.spread_indoors(starts, setting.floor)?,
         (true, Some(unexplored)) => {
@@ -209,4 +223,29 @@ fn kindle(rates: &mut Raster, ignitions: &[Cell], map: GridSpec) {
             .map(|cell| (cell, fastest(cell))),
     );
     lit.into_iter().for_each(|(cell, rate)| values[cell] = rate);
+}
+
+/// The engine starts from a cell's centre, but an ignition may be at its side, and half a cell of
+/// slow fuel can take hours. So the cell burns as much faster as the ignition is nearer to a side.
+fn hasten(rates: &mut Grid<f32>, places: &[Place], vectors: &Vectors, grid: GridSpec) {
+    let points = Vec::from_iter(places.iter().filter_map(Place::point).map(Shape::Point));
+    let layers = places.iter().filter_map(|it| vectors.get(it.layer()?));
+    let fastest = rates.values().iter().copied().fold(0.0, f32::max);
+    let mut raised = Vec::new();
+    for shape in points.iter().chain(layers.flat_map(Features::shapes)) {
+        let to_side = |at: f64| (at - at.round()).abs();
+        let share = match *shape {
+            Shape::Point(point) => {
+                let at = grid.to_grid(point);
+                2.0 * to_side(at.x).min(to_side(at.y)) as f32
+            }
+            _ => 0.0,
+        };
+        rasterize(shape, grid, Cover::Touched, |cell| {
+            raised.extend((rates[cell] > 0.0).then(|| (cell, fastest.min(rates[cell] / share))));
+        });
+    }
+    for (cell, rate) in raised {
+        rates[cell] = rates[cell].max(rate);
+    }
 }

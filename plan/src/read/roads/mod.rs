@@ -68,6 +68,7 @@ pub fn read(
     let floor = &cells_of(&drawing.roads, &rasters.map);
     let setting = Setting {
         floor,
+        has_lines: true,
         unexplored: None,
         doors: &[],
         fire: &[],

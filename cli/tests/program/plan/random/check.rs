@@ -127,11 +127,15 @@ impl World {
         let own = Cell::new(person.at[1] as usize, person.at[0] as usize);
         let speed = &self.ground.speed;
         if speed[own] > 0.0 {
+            // The refuge is at the centre of its cell, and whoever is within 1.5 m is in it.
+            let away = (centre(own)[0] - person.at[0]).hypot(centre(own)[1] - person.at[1]) * CELL;
+            let is_outside = own == self.refuge && away > 1.5;
+            let metres = if is_outside { away } else { 0.0 };
             return Ok(Walk {
                 to: own,
-                metres: 0.0,
-                timed: 0.0,
-                cells: Vec::new(),
+                metres,
+                timed: metres,
+                cells: Vec::from_iter(is_outside.then_some((own, 1.0))),
             });
         }
         if self.unknown[own] && !self.walks_unknown {

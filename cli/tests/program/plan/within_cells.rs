@@ -1,0 +1,81 @@
+//! Where in a cell something is may matter far more than the cell's size suggests.
+
+use serde_json::json;
+
+use super::Site;
+
+fn deadline(site: &Site) -> f64 {
+    site.column("deadline_s").parse().unwrap()
+}
+
+fn error(site: &Site) -> f64 {
+    let counts = &site.json("summary.json")["counts"];
+    counts["grid_error_s"].as_f64().unwrap()
+}
+
+#[test]
+fn to_share_a_cell_with_a_refuge_is_not_to_be_in_it() {
+    let site = Site::new();
+    let tower = json!([[[25, 25], [35, 25], [35, 35], [25, 35], [25, 25]]]);
+    site.grid("a.asc", (0.0, 0.0), 30.0, "300 300 / 300 300")
+        .features("tower.json", &[("Polygon", tower, json!({}))]);
+    let flags = "--arrival a.asc --time-unit s --speed 1 --crs local";
+    site.plan(&format!("{flags} --refuges 1,1 --from 1,1 --from 21,1"));
+    assert_eq!(site.column("deadline_s"), "inf 280.000");
+    site.plan(&format!(
+        "{flags} --refuges tower.json --from 27,27 --from 5,27"
+    ));
+    assert_eq!(site.column("deadline_s"), "inf 280.000");
+}
+
+#[test]
+fn a_fire_starts_where_it_is_lit_in_a_slow_cell() {
+    let site = Site::new();
+    let burning = json!([[[40, 5], [59, 5], [59, 25], [40, 25], [40, 5]]]);
+    site.grid("rate.asc", (0.0, 0.0), 30.0, "0.01 0.01 1 1 1")
+        .features("fire.json", &[("Polygon", burning, json!({}))]);
+    let flags = "--spread rate.asc --spread-unit m/s --from 135,15 --exits 135,15 --crs local";
+    for (ignition, seconds) in [
+        ("45,15", 1575.0),
+        ("59,15", 175.0),
+        ("29,15", 3175.0),
+        ("fire.json", 90.0),
+    ] {
+        site.plan(&format!("{flags} --ignite {ignition}"));
+        assert!((deadline(&site) - seconds).abs() < 0.1, "{ignition}");
+    }
+}
+
+#[test]
+fn smoke_does_not_go_round_the_steps_of_a_line() {
+    let site = Site::new();
+    for degrees in [10.0f64, 20.0, 30.0, 34.0, 40.0, 44.0] {
+        let (y, x) = degrees.to_radians().sin_cos();
+        let (x, y) = (1.0 + 1000.0 * x, 1.0 + 1000.0 * y);
+        site.features(
+            "tunnel.json",
+            &[("LineString", json!([[1, 1], [x, y]]), json!({}))],
+        );
+        site.plan(&format!(
+            "--walkable tunnel.json --indoors --spread 1m/s --ignite 1,1 --crs local \
+             --from {x},{y} --exits {x},{y}"
+        ));
+        assert!(deadline(&site) <= 1000.0 + error(&site), "{degrees}");
+    }
+}
+
+#[test]
+fn the_grids_error_allows_for_slopes_and_for_slow_ground_at_the_exit() {
+    let site = Site::new();
+    site.grid("a.asc", (0.0, 0.0), 30.0, "900 900 900")
+        .grid("dem.asc", (0.0, 0.0), 30.0, "0 9 18")
+        .grid("speed.asc", (0.0, 0.0), 30.0, "1 1 0.2");
+    let flags = "--arrival a.asc --time-unit s --from 1,15 --exits 89,15 --crs local";
+    for (ground, walk) in [
+        ("--speed 1 --dem dem.asc", 88.0 * (3.5f64 * 0.3).exp()),
+        ("--speed speed.asc", 59.0 + 29.0 / 0.2),
+    ] {
+        site.plan(&format!("{flags} {ground}"));
+        assert!(deadline(&site) - error(&site) <= 900.0 - walk, "{ground}");
+    }
+}
