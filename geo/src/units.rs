@@ -42,7 +42,14 @@ fn letters(unit: &str) -> String {
         part.trim_start()
             .starts_with(|it: char| it.is_ascii_digit())
     };
-    if unit.split('/').any(has_factor) {
+    let is_inverse = unit
+        .split_whitespace()
+        .next()
+        .is_some_and(|it| it.ends_with("-1") && it.len() < unit.trim().len());
+    if unit.split(['/', '*']).any(has_factor)
+        || unit.split(" x ").skip(1).any(has_factor)
+        || is_inverse
+    {
         return String::new();
     }
     let letters = unit.chars().filter(|symbol| symbol.is_alphabetic());
@@ -62,7 +69,8 @@ pub fn metres(unit: &str) -> Option<f64> {
 
 /// The seconds in a unit of time. It may go on to say what it counts from: `hours since ...`.
 pub fn seconds(unit: &str) -> Option<f64> {
-    look_up(&TIMES, &letters(unit.split_whitespace().next()?)).filter(|_| !unit.contains('/'))
+    let is_plain = !unit.contains(['/', '*']) && !unit.contains(" x ");
+    look_up(&TIMES, &letters(unit.split_whitespace().next()?)).filter(|_| is_plain)
 }
 
 /// The keys under which files state a unit. The first is the standard one.
@@ -169,8 +177,19 @@ mod tests {
             }
         }
         assert_eq!(
-            ["m", "metres", "min", "fast", "", "0.1 m s-1", "m/10s"].map(metres_a_second),
-            [None; 7]
+            [
+                "m",
+                "metres",
+                "min",
+                "fast",
+                "",
+                "0.1 m s-1",
+                "m/10s",
+                "m/s*10",
+                "m-1 s"
+            ]
+            .map(metres_a_second),
+            [None; 9]
         );
     }
 
@@ -238,6 +257,7 @@ mod tests {
             ["mins", "hours since 2020-01-01", "m", "m/s"].map(seconds),
             [Some(60.0), Some(3600.0), None, None]
         );
+        assert_eq!(["min*10", "minutes x 10"].map(seconds), [None; 2]);
         assert_eq!(
             ["1e3m", " 25 mph", "7", "nan"].map(split),
             [("1e3", "m"), ("25", "mph"), ("7", ""), ("nan", "")]

@@ -20,6 +20,9 @@ fn sixteen_moves_excess(cell: Point) -> f64 {
     (1.0 / (widest_angle / 2.0).cos() - 1.0).max(0.028)
 }
 
+/// What rates that change at every cell add to that, as measured on a real fuel map.
+const PATCHY_EXCESS: f64 = 0.12;
+
 /// Seconds as they are stored: `f32` for a study's large grids, or `f64`.
 pub trait Time: Copy + Default + PartialOrd + Into<f64> + Send + Sync {
     const NEVER: Self;
@@ -85,6 +88,8 @@ pub struct Hazard<T = f32> {
     exposures: Vec<Exposure>,
     /// Whether its times were worked out on these cells, and so share their error.
     is_spread: bool,
+    /// The share by which they may be late.
+    excess: f64,
 }
 
 impl Caution {
@@ -120,13 +125,15 @@ impl<T: Time> Hazard<T> {
             beyond: Exposure::Unknown,
             exposures: Vec::new(),
             is_spread: false,
+            excess: 0.0,
         }
     }
 
     /// As [`Self::new`], for times that a search over these cells gave.
-    pub fn spread(grid: GridSpec, arrival: Grid<T>) -> Self {
+    pub fn spread(grid: GridSpec, arrival: Grid<T>, patchiness: f64) -> Self {
         Self {
             is_spread: true,
+            excess: sixteen_moves_excess(grid.cell_sides()) + PATCHY_EXCESS * patchiness,
             ..Self::new(grid, arrival)
         }
     }
@@ -162,6 +169,7 @@ impl<T: Time> Hazard<T> {
             beyond,
             exposures,
             is_spread: self.is_spread,
+            excess: self.excess,
         };
         gaps.iter().for_each(|gaps| resampled.doubt(gaps));
         // On the map, a place shares its cell's fate, which the layer's own cells may not.
@@ -304,7 +312,7 @@ impl<T: Time> Hazard<T> {
             .map(|other| (self.arrival[other].into() - own).abs());
         [
             steps.filter(|step| step.is_finite()).fold(0.0, f64::max),
-            own.max(0.0) * sixteen_moves_excess(self.placement.grid.cell_sides()),
+            own.max(0.0) * self.excess,
         ]
     }
 

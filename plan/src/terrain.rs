@@ -234,6 +234,20 @@ impl Terrain {
         }
     }
 
+    /// The seconds that a route may gain by cells moving each edge between speeds that it crosses.
+    /// `reach` is how many metres they may move one.
+    pub fn gain_at_edges(&self, route: impl Iterator<Item = Cell>, reach: f64) -> f64 {
+        let (Some(speeds), Some(_)) = (&self.speeds, &self.fences) else {
+            return 0.0;
+        };
+        let paces = Vec::from_iter(route.map(|cell| 1.0 / f64::from(speeds[cell])));
+        reach
+            * paces
+                .array_windows()
+                .map(|[a, b]| (a - b).abs())
+                .sum::<f64>()
+    }
+
     pub fn add(&mut self, cell: Cell, speed: f64) {
         self.walkable[cell] = true;
         self.given.iter_mut().for_each(|given| given[cell] = true);

@@ -146,6 +146,10 @@ pub enum Warning {
         "{0}: its greatest y is put at the top of the image. If its y counts the image's rows, it is upside down; save it without coordinates"
     )]
     OverlaidUpwards(Source),
+    #[error(
+        "no layer states a coordinate system, so the map is taken to be in true metres; in feet or Web Mercator, a spreading hazard would be far too late. Give --crs, or --crs local for metres"
+    )]
+    UnstatedUnit,
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(

@@ -15,8 +15,10 @@ def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
     assert own
     if " since " in stated:
         _arrays.warn(f"{name}: its units are {stated!r}, so that date is taken to be time 0")
-    if size := _native.unit_size(quantity, stated):
+    if size := _native.unit_size(quantity, stated) or _native.unit_in_name(quantity, stated):
         source = f"its units are {stated!r}"
+    elif quantity == "speed" and "/" in stated:
+        size, source = math.inf, f"its units are {stated!r}"
     else:
         label = name_of(array)
         size, source = _native.unit_in_name(quantity, label), f"its name is {label!r}"

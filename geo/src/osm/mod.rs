@@ -134,10 +134,13 @@ impl Kept {
     }
 
     fn add_way(&mut self, id: i64, nodes: &[i64], tags: &[(&str, &str)], keys: &[&'static str]) {
-        // Overpass may repeat a way, with its tags or without any.
+        // Overpass may repeat a way, with its tags or without any. One with no nodes was deleted.
         if let Some(&at) = self.positions.get(&id) {
             let number = self.ways[at].2;
-            if !tags.is_empty() && (self.ways[at].1 != nodes || number != self.number(tags, keys)) {
+            if nodes.is_empty()
+                || !tags.is_empty()
+                    && (self.ways[at].1 != nodes || number != self.number(tags, keys))
+            {
                 self.changed = Some(id);
             }
             return;

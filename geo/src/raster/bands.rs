@@ -74,7 +74,7 @@ impl Notes {
         Ok(())
     }
 
-    fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self {
             name: self.name.or(other.name),
             unit: self.unit.or(other.unit),

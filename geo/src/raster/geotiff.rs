@@ -15,6 +15,8 @@ use crate::crs::{Crs, GeoKeys};
 use crate::error::Conversion;
 use crate::{GridSpec, MAX_CELLS, check_size, part};
 
+const WHITE_IS_ZERO: u16 = 0;
+
 pub const DESCRIPTION: u16 = 270;
 pub const PIXEL_SCALE: u16 = 33550;
 pub const TIE_POINTS: u16 = 33922;
@@ -153,6 +155,9 @@ impl Tiff {
             name: notes.name.clone().unwrap_or_default(),
             ..Raster::new(grid, values, Kind::Values)
         };
+        if image.photometric_interpretation() == Some(WHITE_IS_ZERO) {
+            raster.warning = Some("its zeros are white, as in a scan, but its numbers are read as they are; save a floor plan as PNG".into());
+        }
         let layout = image.raster_layout().map_err(explained)?;
         if let format @ (1 | 2) = layout.sample_format {
             let ends = integer_ends(layout.bytes_per_sample * 8, format == 2);

@@ -145,7 +145,7 @@ impl Raster {
     pub fn unit_in_name(
         &self,
         layer: &Source,
-        size: fn(&str) -> Option<f64>,
+        size: impl Fn(&str) -> Option<f64> + Copy,
     ) -> Option<(String, f64)> {
         let file = layer
             .name()

@@ -21,6 +21,8 @@ use crate::{text, units};
 pub struct Sidecar {
     /// By their numbers from 0.
     bands: BTreeMap<usize, Notes>,
+    /// What is said of every band.
+    shared: Notes,
     pub crs: Option<Crs>,
     pub transform: Option<[f64; 6]>,
     pub has_control_points: bool,
@@ -59,7 +61,8 @@ impl Sidecar {
     }
 
     pub fn band(&self, band: usize) -> Notes {
-        self.bands.get(&band).cloned().unwrap_or_default()
+        let own = self.bands.get(&band).cloned().unwrap_or_default();
+        own.or(self.shared.clone())
     }
 
     fn parse(text: &str, overrules: bool) -> Result<Self> {
@@ -78,7 +81,10 @@ impl Sidecar {
                     found.has_control_points |= part.content.contains("<SourceGCPs");
                     found.crs = found.crs.or(esri_system(&part.content)?);
                 }
-                "metadata" => found.description += &description(&part.content)?,
+                "metadata" => {
+                    found.description += &description(&part.content)?;
+                    take_metadata(&mut found.shared, &part.content)?;
+                }
                 "pamrasterband" => {
                     if let Some(band) = from_zero(&part, "band") {
                         found.bands.insert(band, notes(&part.content, overrules)?);
@@ -134,22 +140,24 @@ fn from_zero(part: &xml::Element, attribute: &str) -> Option<usize> {
         .checked_sub(1)
 }
 
+fn take_metadata(notes: &mut Notes, metadata: &str) -> Result<()> {
+    for item in xml::elements(metadata) {
+        let item = item?;
+        match item.attribute("key").as_deref() {
+            Some("positive") => notes.take("positive", &item)?,
+            Some(key) if units::KEYS.contains(&key) => notes.take("units", &item)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 fn notes(band: &str, overrules: bool) -> Result<Notes> {
     let mut notes = Notes::default();
     for part in xml::elements(band) {
         let part = part?;
         if part.name().eq_ignore_ascii_case("metadata") {
-            for item in xml::elements(&part.content) {
-                let item = item?;
-                if item
-                    .attribute("key")
-                    .is_some_and(|key| units::KEYS.contains(&&*key))
-                {
-                    notes.take("units", &item)?;
-                } else if item.has("key", "positive") {
-                    notes.take("positive", &item)?;
-                }
-            }
+            take_metadata(&mut notes, &part.content)?;
         } else if overrules || !part.name().eq_ignore_ascii_case("nodatavalue") {
             notes.take(part.name(), &part)?;
         }

@@ -38,8 +38,9 @@ pub fn system(
     let known = assumed.and_then(AssumedCrs::known).cloned();
     let Some(base) = base else {
         return match known.filter(|crs| !crs.is_degrees()) {
-            None => system_of_ground(&options.ground, vectors, log),
-            known => Ok(known),
+            // OpenStreetMap's extracts have tried it already.
+            known @ Some(_) if vectors.ground(&options.ground).is_none() => Ok(known),
+            known => system_of_ground(&options.ground, known, vectors, log),
         };
     };
     let Base { layer, raster, .. } = &*base;
@@ -108,8 +109,20 @@ fn borrowed_system<'a>(
     Ok(None)
 }
 
-/// With no raster at all: the ground's own system if it measures true metres, or else UTM.
-fn system_of_ground(ground: &GroundOptions, vectors: &Vectors, log: &Log) -> Result<Option<Crs>> {
+/// Whether a system misstates lengths too much to be used, over an area that is given in another.
+pub fn distorts(crs: &Crs, own: &Crs, area: Bounds) -> bool {
+    let corners = area.corners().map(|corner| own.project(corner, crs).ok());
+    let off = Bounds::around(corners.into_iter().flatten()).and_then(|area| crs.distortion(area));
+    off.is_some_and(|off| off > MAX_DISTORTION)
+}
+
+/// With no raster at all: the `known` system or the ground's own if it measures true metres, or else UTM.
+fn system_of_ground(
+    ground: &GroundOptions,
+    known: Option<Crs>,
+    vectors: &Vectors,
+    log: &Log,
+) -> Result<Option<Crs>> {
     let (layer, features) = vectors.ground(ground).ok_or(Error::NoMap)?;
     let target = Target {
         crs: None,
@@ -118,8 +131,11 @@ fn system_of_ground(ground: &GroundOptions, vectors: &Vectors, log: &Log) -> Res
     };
     let own = within(layer, target.system_of(features))?;
     let Some((own, area)) = own.zip(Bounds::around(features.points())) else {
-        return Ok(None);
+        return Ok(known);
     };
+    if known.as_ref().is_some_and(|crs| !distorts(crs, &own, area)) {
+        return Ok(known);
+    }
     if !own.is_degrees()
         && own
             .distortion(area)

@@ -69,7 +69,7 @@ pub fn read(
 /// A place on the map that is steeper than 1 in 2, if the map's cells are too large to show it.
 fn missed_step(heights: &Grid<f32>, cells: &Placement, map: &Map) -> Option<Point> {
     let (run, size) = (cells.finest()? * map.unit, map.cell_size());
-    if size.x.max(size.y) < 2.0 * run {
+    if size.x.max(size.y) < 1.25 * run {
         return None;
     }
     let is_step = |&Cell { row, col }: &Cell| {

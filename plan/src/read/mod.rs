@@ -51,6 +51,8 @@ use vectors::Vectors;
 
 /// A walk is traced cell by cell, so one from a mistyped coordinate could take hours.
 const MAX_SNAP_CELLS: f64 = 1e6;
+/// Coordinates that are so far from zero are those of a projection, which may be in feet.
+const PROJECTED: f64 = 1e5;
 
 /// The ground as it was given, before the hazard is read and any of it is closed.
 enum Given<'a> {
@@ -75,6 +77,11 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         drawn,
     } = open::open(options, &listed, log)?;
     let (map, size) = (rasters.map.clone(), rasters.map.cell_size());
+    let is_far = map.grid.bounds().centre().distance(Point::default()) > PROJECTED;
+    // Too long a walk errs on the safe side, but too long a way for the hazard does not.
+    if map.crs.is_none() && options.ground.crs.is_none() && is_far && listed.spread().is_some() {
+        log.warn(Warning::UnstatedUnit);
+    }
     let usual_snap = match drawn {
         Some(_) => roads::USUAL_SNAP,
         None => map.usual_snap(options.ground.body.unwrap_or(0.0)),
@@ -114,7 +121,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
     }
     let People {
         columns,
-        people,
+        mut people,
         areas,
     } = people;
 
@@ -133,6 +140,10 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
             log,
         )?,
     };
+    if let (Ground::Cells(terrain, _), Some(_)) = (&ground, &areas) {
+        let places = people.iter_mut().filter_map(|person| person.place.as_mut());
+        places.for_each(|place| terrain.shelters.step_outside(place, &map));
+    }
     hazard::doubt_edge(options, &hazard, log);
     hazard.apply(options.hazard.caution);
 

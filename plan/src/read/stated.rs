@@ -97,9 +97,9 @@ pub fn doubt_name(
     is_less_safe: impl Fn(f64) -> bool,
     log: &Log,
 ) {
-    if let Some((name, unit)) = raster.unit_in_name(layer, size)
+    let less_safe = |word: &str| size(word).filter(|&unit| is_less_safe(unit));
+    if let Some((name, _)) = raster.unit_in_name(layer, less_safe)
         && raster.unit.as_deref().and_then(size).is_none()
-        && is_less_safe(unit)
     {
         log.warn(Warning::UnitInName(layer.clone(), name));
     }

@@ -14,7 +14,7 @@ use crate::{Options, Warning};
 
 /// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
 const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
-    destroyed collapsed washedout flooded proposed underconstruction";
+    destroyed collapsed washedout flooded proposed underconstruction notopen";
 /// The columns whose "no" says so.
 const OPEN: &str = "open passable walkable usable available active access foot";
 
@@ -45,16 +45,22 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
     let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     for (at, name) in features.columns.iter().enumerate() {
         let key = column_key(name);
-        let signs = match key.strip_prefix("is").unwrap_or(&key) {
+        let key = key.strip_prefix("is").unwrap_or(&key);
+        // A full name is no full shelter.
+        let is_shut = |word: &String| word != "full" && (is_in(SHUT, word) || word == "closure");
+        let signs = match key {
             _ if has_tags && roads::is_tag(name) => continue,
-            key if is_in(SHUT, key) || key.ends_with("closed") => "yes y true t 1",
-            key if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0 closed",
-            key if key.contains("stat") || key.contains("cond") || key.contains("clos") => SHUT,
+            _ if is_in(SHUT, key) || key.ends_with("closed") || words(name).iter().any(is_shut) => {
+                "yes y true t 1"
+            }
+            _ if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0",
+            _ if key.contains("stat") || key.contains("cond") || key.contains("clos") => "",
             _ => continue,
         };
         let says_so = |cell: &str| {
             let cell = cell.trim_end_matches(".0");
-            is_in(signs, &column_key(cell)) || words(cell).iter().any(|word| is_in(signs, word))
+            let mut phrases = words(cell).into_iter().chain([column_key(cell)]);
+            phrases.any(|it| !it.is_empty() && (is_in(signs, &it) || is_in(SHUT, &it)))
         };
         let shut = features
             .features

@@ -85,8 +85,11 @@ impl Roads {
         let (apart, mut met) = self.apart(vertex, metres);
         let apart = apart.into_iter().filter(move |it| {
             let other = self.street(it.segment);
-            (!other.is_fenced || own.is_fenced && own.level == other.level)
-                && met.insert(self.sections[it.segment].line)
+            let may_meet = match own.level == other.level {
+                true => own.is_fenced || !other.is_fenced,
+                false => own.is_fenced && !other.is_fenced,
+            };
+            may_meet && met.insert(self.sections[it.segment].line)
         });
         apart.map(|it| self.place(it))
     }

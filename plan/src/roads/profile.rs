@@ -83,6 +83,11 @@ const NO_ACCESS: &[&str] = &[
     "psv",
     "discouraged",
 ];
+#[rustfmt::skip]
+const PLAIN_BANS: &[&str] = &[
+    "closed", "blocked", "locked", "impassable", "prohibited", "forbidden", "denied",
+    "no access", "no entry", "not allowed", "not permitted", "not open",
+];
 /// These show that anyone can get past a barrier, which `private` does not.
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
 /// The bridges that are known to be above the water, as a boardwalk or a culvert is not.
@@ -149,9 +154,12 @@ pub struct Profile {
 impl Tags<'_> {
     /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
     fn bans(self, key: &str) -> bool {
-        let is_shut =
-            |word: &String| ["closed", "blocked", "locked", "impassable"].contains(&&**word);
-        self.says(key, NO_ACCESS) || words(self.get(key)).iter().any(is_shut)
+        let words = words(self.get(key));
+        let pairs = words
+            .array_windows()
+            .map(|[one, other]| format!("{one} {other}"));
+        let mut phrases = words.iter().cloned().chain(pairs);
+        self.says(key, NO_ACCESS) || phrases.any(|it| PLAIN_BANS.contains(&&*it))
     }
 
     /// Of both directions together. Where the two differ, it is as if both had the fewer.
@@ -283,7 +291,11 @@ impl Profile {
                 || tags.says("highway", &["motorway", "motorway_link"]),
             is_bridge,
             stands: is_bridge && !is_low && self.bridges_stand,
-            level: tags.get("layer").parse().unwrap_or(level),
+            level: tags
+                .get("layer")
+                .trim_end_matches(".0")
+                .parse()
+                .unwrap_or(level),
             lanes: tags.lanes(directions),
             width: ["width", "width_m", "est_width"]
                 .into_iter()
@@ -419,6 +431,8 @@ mod tests {
             ("highway=service|locked=True", [0, 0]),
             ("highway=service|access=Road closed", [0, 0]),
             ("highway=service|impassable=no;yes", [0, 0]),
+            ("highway=service|access=No Entry", [0, 0]),
+            ("highway=service|access=No restrictions", [4, 15]),
             ("highway=construction", [0, 0]),
             ("highway=service|foot=False", [0, 15]),
             ("highway=service|access=(2:private,no)", [0, 0]),

@@ -74,6 +74,7 @@ pub fn answer(
     let threatened = scenario.with_arrival(arrival)?;
     let routing = Routing {
         map,
+        terrain,
         arrival,
         exits: &groups,
         walkers,
@@ -127,7 +128,7 @@ pub fn answer(
         runs.as_ref(),
         people,
     )?;
-    let error = GridError::new(map, terrain, hazard, walkers, people, [&tightest, &ends]);
+    let error = GridError::new(map, terrain, hazard, walkers, people, &tightest, &ends);
     if par_count(&status, |status| status == CellStatus::NoRoute as u8) > 0
         && let Some(warning) = warnings::corners(map, terrain, &status)
     {

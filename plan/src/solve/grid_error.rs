@@ -26,14 +26,15 @@ pub struct GridError {
 }
 
 impl GridError {
-    /// `tightest` is the cell that limits each person's route, and `ends` has its last.
+    /// `tightest` and `ends` are those of [`super::routing::Routed`].
     pub fn new(
         map: &Map,
         terrain: &Terrain,
         hazard: &Hazard,
         walkers: &[Walker],
         people: &[Evacuee],
-        [tightest, ends]: [&[Option<Cell>]; 2],
+        tightest: &[(Option<Cell>, f64)],
+        ends: &[Option<Cell>],
     ) -> Self {
         let size = map.cell_size();
         // People and times sit at cell centres, and cells cut the corners of what is drawn on them.
@@ -56,10 +57,11 @@ impl GridError {
             people.is_empty().then_some(middle),
         );
         for walker in walkers {
-            let cells = tightest[walker.person].into_iter().chain([walker.walk.to]);
+            let (tightest, at_edges) = tightest[walker.person];
+            let cells = tightest.into_iter().chain([walker.walk.to]);
             let seconds = |cell| metres / terrain.speed_at(cell) * slope_factor(map, terrain, cell);
             let own = cells.clone().chain(ends[walker.person]).map(seconds);
-            let walking = own.fold(across, f64::max) / walker.pace;
+            let walking = own.fold(across.max(at_edges), f64::max) / walker.pace;
             all.add_person(hazard, &people[walker.person], walking, cells);
         }
         all

@@ -13,12 +13,14 @@ use crate::Result;
 use crate::map::Map;
 use crate::options::values::RouteCount;
 use crate::results::{EscapeRoute, Evacuee, Status};
+use crate::terrain::Terrain;
 use headstart_geo::grid_centre;
 use headstart_geo::regions::Regions;
 
 /// What routing needs to know of the study.
 pub struct Routing<'a> {
     pub map: &'a Map,
+    pub terrain: &'a Terrain,
     pub arrival: &'a Grid<f32>,
     pub exits: &'a Regions,
     pub walkers: &'a [Walker],
@@ -31,8 +33,8 @@ pub struct Routed {
     pub flow: Flow,
     /// The cell where each person ends.
     pub ends: Vec<Option<Cell>>,
-    /// The cell that limits the route of each who escapes.
-    pub tightest: Vec<Option<Cell>>,
+    /// The cell that limits the route of each who escapes, and [`Terrain::gain_at_edges`] of it.
+    pub tightest: Vec<(Option<Cell>, f64)>,
     /// Of those with the least time to spare, in that order.
     pub routes: Vec<EscapeRoute>,
 }
@@ -52,7 +54,9 @@ impl Routing<'_> {
             .collect();
 
         let (flow, shortlist) = (Flow::new(self.map, people), Shortlist::new(count));
-        let shared = Mutex::new((vec![(None, None); people.len()], people, shortlist));
+        let size = self.map.cell_size();
+        let reach = size.x.max(size.y) / 2.0;
+        let shared = Mutex::new((vec![(None, (None, 0.0)); people.len()], people, shortlist));
         router.quickest_all(&starts, |index, answer| {
             let walker = &self.walkers[index];
             let deadline = walker
@@ -64,6 +68,9 @@ impl Routing<'_> {
             let route = answer
                 .into_route()
                 .filter(|_| escapes(deadline, walker.delay));
+            let gain = route.as_ref().map_or(0.0, |route| {
+                self.terrain.gain_at_edges(route.cells(), reach)
+            });
             let mut shared = shared.lock().expect(NO_PANIC);
             let (ends, people, shortlist) = &mut *shared;
             shortlist.offer(deadline - walker.delay, index, || {
@@ -74,7 +81,7 @@ impl Routing<'_> {
             let Some(route) = route else { return };
             (outcome.status, outcome.exit) = (Status::Escapes, self.exit_of(&route));
             outcome.escape = Some(starts[index].delay() + route.duration());
-            ends[walker.person] = (Some(route.exit()), route.tightest());
+            ends[walker.person] = (Some(route.exit()), (route.tightest(), gain));
             let heads = *heads;
             drop(shared);
             flow.add(&route, heads);

@@ -113,3 +113,25 @@ fn what_cannot_be_reprojected_is_refused() {
     site.grid("plain.asc", (110.0, 30.0), 0.001, "1 1");
     site.refuses(&format!("{flags} --crs 4610"), &["no shift"]);
 }
+
+#[test]
+fn web_mercator_is_not_taken_for_metres_without_a_raster() {
+    // At 60 degrees north, its lengths are twice the true ones.
+    let (site, y) = (Site::new(), 8_399_738);
+    let shape = |name, kind, at| site.features(name, &[(kind, at, serde_json::json!({}))]);
+    shape(
+        "road.json",
+        "LineString",
+        serde_json::json!([[1_670_000, y], [1_672_000, y]]),
+    );
+    shape("fire.json", "Point", serde_json::json!([1_670_000, y]));
+    shape("home.json", "Point", serde_json::json!([1_672_000, y]));
+    let flags = "--ignite fire.json --spread 1m/s --people home.json --exits home.json";
+    for ground in ["--roads", "--walkable"] {
+        site.plan(&format!("{ground} road.json {flags} --crs EPSG:3857"));
+        let deadline: f64 = site.column("deadline_s").parse().unwrap();
+        assert!((deadline - 1000.0).abs() < 40.0, "{deadline}");
+        let warnings = site.plan(&format!("{ground} road.json {flags}")).err;
+        assert!(warnings.contains("taken to be in true metres"));
+    }
+}

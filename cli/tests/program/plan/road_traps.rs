@@ -227,6 +227,13 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("motor_ve_1 seems to close"),
         ),
         (json!({"closed": 1.0}), Some("closed seems to close")),
+        (json!({"closed": "Closed"}), Some("closed seems to close")),
+        (
+            json!({"RD_BLOCKED": "Y"}),
+            Some("RD_BLOCKED seems to close"),
+        ),
+        (json!({"status": "Not open"}), Some("status seems to close")),
+        (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open seems to close")),
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
@@ -342,6 +349,9 @@ fn an_overpass_is_not_joined_to_the_road_under_it() {
     ];
     assert_eq!(tried(&over, "--from 200,100 --join 10").0, "no_route");
 
+    let raised = part(150, 56, json!({"highway": "service", "layer": 1.0}));
+    assert_eq!(tried(&[raised], "--from 200,100 --join 10").0, "no_route");
+
     let noded = (json!([[200, 150], [200, 50], [200, 10]]), bridge.clone());
     assert!(
         tried(&[noded], "")
@@ -377,6 +387,8 @@ fn a_cut_name_lifts_no_restriction() {
         json!({"highway": "service", "oneway": "yes", "oneway_mot": "no"}),
         json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
         json!({"highway": "service", "tags": "{'access': 'no'}"}),
+        json!({"highway": "service", "tags": [["access", "no"]]}),
+        json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
     ] {
         let lane = (json!([[200, 50], [200, 150]]), tags);
         assert_eq!(tried(&[lane], "--from 200,140").0, "no_route");

@@ -79,3 +79,55 @@ fn the_grids_error_allows_for_slopes_and_for_slow_ground_at_the_exit() {
         assert!(deadline(&site) - error(&site) <= 900.0 - walk, "{ground}");
     }
 }
+
+#[test]
+fn a_raster_of_ignitions_burns_to_the_sides_of_its_cells() {
+    let site = Site::new();
+    site.grid("rate.asc", (0.0, 0.0), 30.0, "0.01 1 1")
+        .grid("fire.asc", (0.0, 0.0), 30.0, "1 0 0");
+    site.plan("--spread rate.asc --spread-unit m/s --ignite fire.asc --from 75,15 --exits 75,15");
+    assert_eq!(site.column("deadline_s"), "60.000");
+}
+
+#[test]
+fn people_of_an_area_are_not_all_in_its_refuge() {
+    let site = Site::new();
+    site.grid("a.asc", (0.0, 0.0), 100.0, "600 600")
+        .grid("heads.asc", (0.0, 0.0), 100.0, "3 0");
+    site.plan("--arrival a.asc --time-unit s --people heads.asc --refuges 50,50 --delay 20min");
+    assert_eq!(site.json("summary.json")["counts"]["people"]["too_late"], 3);
+}
+
+#[test]
+fn the_grids_error_allows_for_every_ditch_and_for_patchy_rates() {
+    let site = Site::new();
+    let band = |from: f64, to: f64, speed: f64| {
+        let ring = json!([[[from, 0], [to, 0], [to, 40], [from, 40], [from, 0]]]);
+        ("Polygon", ring, json!({"v": speed}))
+    };
+    let ditches = (1..10)
+        .map(|at| f64::from(at) * 40.0)
+        .map(|x| band(x + 6.0, x + 34.0, 0.1));
+    site.grid("a.asc", (0.0, 0.0), 500.0, "9000").features(
+        "land.json",
+        &Vec::from_iter(ditches.chain([band(0.0, 440.0, 1.0)])),
+    );
+    site.plan(
+        "--walkable land.json --speed-attribute v --cell-size 10 --arrival a.asc --time-unit s \
+         --crs local --from 5,15 --exits 435,15",
+    );
+    let walk = 430.0 + 9.0 * 28.0 * 9.0;
+    assert!(deadline(&site) - error(&site) <= 9000.0 - walk);
+
+    let site = Site::new();
+    site.grid(
+        "rate.asc",
+        (0.0, 0.0),
+        1.0,
+        &format!("{} 2", "1 ".repeat(101)),
+    );
+    site.plan(
+        "--spread rate.asc --spread-unit m/s --ignite 0.5,0.5 --from 100.5,0.5 --exits 100.5,0.5",
+    );
+    assert_eq!(error(&site), 16.0);
+}

@@ -212,7 +212,9 @@ impl Variable {
                 .warning
                 .clone()
                 .filter(|_| step == self.picked.unwrap_or(0)),
-            is_depth: self.data.text("positive").eq_ignore_ascii_case("down"),
+            is_depth: [self.data.text("positive"), self.file.text("GDAL_positive")]
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case("down")),
             stored: Stored {
                 ends: Packing::of(&self.data)?.ends(&self.data.dtype),
                 reversed,

@@ -5,10 +5,10 @@ use headstart_core::terrain::{Ground, Layer};
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::Raster;
-use headstart_geo::rasterize::{Cover, rasterize};
+use headstart_geo::rasterize::Cover;
 use headstart_geo::regions::{Joined, Regions, Runs};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::{Features, Shape};
+use headstart_geo::vector::Shape;
 use headstart_geo::{GridSpec, Point, Source, grid_centre, units};
 
 use super::Setting;
@@ -32,15 +32,16 @@ pub fn read(
     log: &Log,
 ) -> Result<Hazard> {
     let map = &rasters.map;
-    let mut ignitions = lit(&spread.ignitions, rasters, vectors, log)?;
+    let insets = lit(&spread.ignitions, rasters, vectors, log)?;
+    let mut ignitions = Vec::from_iter(insets.iter().map(|it| it.0));
     ignitions.extend(setting.fire);
     require(!ignitions.is_empty(), Error::NoIgnition)?;
     // Round the steps of a line's cells, the way would be up to 41% longer than the line.
     let is_along_lines = spread.indoors && setting.has_lines;
-    let (mut fuel, mut rates);
+    let (mut fuel, mut rates, patchiness);
     let (rate, unknown) = match &spread.rate {
         Amount::Everywhere(rate) | Amount::MetresASecond(rate) => {
-            fuel = map.filled(true);
+            (fuel, patchiness) = (map.filled(true), 0.0);
             if is_along_lines {
                 fuel.clone_from(setting.floor);
             }
@@ -48,7 +49,7 @@ pub fn read(
         }
         Amount::Layer(layer) => {
             let unknown;
-            (rates, unknown) = rate_raster(
+            (rates, unknown, patchiness) = rate_raster(
                 (layer, spread.unit),
                 nodata,
                 &ignitions,
@@ -56,7 +57,7 @@ pub fn read(
                 rasters,
                 log,
             )?;
-            hasten(&mut rates, &spread.ignitions, vectors, map.grid);
+            hasten(&mut rates, &insets);
             if is_along_lines {
                 par_zip(
                     &mut rates,
@@ -92,16 +93,28 @@ pub fn read(
             map.grid.centre(*first),
         ));
     }
-    let mut hazard = Hazard::spread(map.grid, arrival);
+    let mut hazard = Hazard::spread(map.grid, arrival, patchiness);
     hazard.doubt(&unknown);
     Ok(hazard)
 }
 
-fn lit(places: &[Place], rasters: &Rasters, vectors: &Vectors, log: &Log) -> Result<Vec<Cell>> {
+/// The cells that are lit, each with how far in the ignition is: 0 at a side, and 1 at the centre.
+fn lit(
+    places: &[Place],
+    rasters: &Rasters,
+    vectors: &Vectors,
+    log: &Log,
+) -> Result<Vec<(Cell, f32)>> {
     let (map, mut cells) = (&rasters.map, Vec::new());
+    let inset = |point: Point| {
+        let (at, to_side) = (map.grid.to_grid(point), |at: f64| (at - at.round()).abs());
+        2.0 * to_side(at.x).min(to_side(at.y)) as f32
+    };
     for place in places {
         match place {
-            Place::Point(point) => cells.push(within("--ignite", map.cell_at(*point))?),
+            Place::Point(point) => {
+                cells.push((within("--ignite", map.cell_at(*point))?, inset(*point)))
+            }
             Place::Layer(layer) => {
                 let mask = rasters.mask(layer, Cover::Touched, vectors, log)?;
                 within(
@@ -111,7 +124,17 @@ fn lit(places: &[Place], rasters: &Rasters, vectors: &Vectors, log: &Log) -> Res
                 if let Some(point) = off_map(layer, rasters, vectors)? {
                     log.warn(Warning::IgnitionOffMap(layer.clone(), point));
                 }
-                cells.extend(mask.cells().filter(|&cell| mask[cell]));
+                let is_point = |shape: &Shape| matches!(shape, Shape::Point(_));
+                let points = vectors.get(layer).filter(|it| it.shapes().all(is_point));
+                let usual = if points.is_some() { 1.0 } else { 0.0 };
+                cells.extend(
+                    mask.cells()
+                        .filter(|&cell| mask[cell])
+                        .map(|cell| (cell, usual)),
+                );
+                for point in points.iter().flat_map(|it| it.points()) {
+                    cells.extend(map.grid.cell_at(point).map(|cell| (cell, inset(point))));
+                }
             }
         }
     }
@@ -147,6 +170,7 @@ fn inert(arrival: &Grid<f32>, grid: GridSpec) -> Vec<Cell> {
 }
 
 /// The rates on the map's grid, and the cells for which they are not known. Those get the fastest.
+/// Last comes how patchy they are: 0 if they are all alike, and 1 if they may change at every cell.
 fn rate_raster(
     (layer, unit): (&Source, f64),
     nodata: &Nodata,
@@ -154,7 +178,7 @@ fn rate_raster(
     doors: &[Cell],
     rasters: &Rasters,
     log: &Log,
-) -> Result<(Grid<f32>, Grid<bool>)> {
+) -> Result<(Grid<f32>, Grid<bool>, f64)> {
     let (map, mut raster) = (
         rasters.map.grid,
         rasters.quantities(layer, &nodata.values, log)?,
@@ -185,6 +209,12 @@ fn rate_raster(
     }
     par_update(&mut raster.values, |_, rate| *rate = rate.max(0.0));
     kindle(&mut raster, ignitions, map);
+    let first = raster.values.values()[0];
+    let patch = raster
+        .placement()
+        .finest()
+        .filter(|_| par_count(&raster.values, |rate| rate != first) > 0);
+    let patchiness = patch.map_or(0.0, |side| (map.cell_sides().x / side).min(1.0));
     let mut rates = overlap.gather(raster.values, 0.0, f32::max);
     let fastest = rates.values().iter().copied().fold(0.0, f32::max);
     within(layer, require(fastest > 0.0, Error::NoRate))?;
@@ -203,7 +233,7 @@ fn rate_raster(
             move |rate, unknown| if unknown { fastest } else { rate },
         );
     }
-    Ok((rates, unknown))
+    Ok((rates, unknown, patchiness))
 }
 
 /// Gives each ignition that has no rate its fastest neighbour's. That is done on the rates' own
@@ -227,24 +257,11 @@ fn kindle(rates: &mut Raster, ignitions: &[Cell], map: GridSpec) {
 
 /// The engine starts from a cell's centre, but an ignition may be at its side, and half a cell of
 /// slow fuel can take hours. So the cell burns as much faster as the ignition is nearer to a side.
-fn hasten(rates: &mut Grid<f32>, places: &[Place], vectors: &Vectors, grid: GridSpec) {
-    let points = Vec::from_iter(places.iter().filter_map(Place::point).map(Shape::Point));
-    let layers = places.iter().filter_map(|it| vectors.get(it.layer()?));
+fn hasten(rates: &mut Grid<f32>, ignitions: &[(Cell, f32)]) {
     let fastest = rates.values().iter().copied().fold(0.0, f32::max);
-    let mut raised = Vec::new();
-    for shape in points.iter().chain(layers.flat_map(Features::shapes)) {
-        let to_side = |at: f64| (at - at.round()).abs();
-        let share = match *shape {
-            Shape::Point(point) => {
-                let at = grid.to_grid(point);
-                2.0 * to_side(at.x).min(to_side(at.y)) as f32
-            }
-            _ => 0.0,
-        };
-        rasterize(shape, grid, Cover::Touched, |cell| {
-            raised.extend((rates[cell] > 0.0).then(|| (cell, fastest.min(rates[cell] / share))));
-        });
-    }
+    let burning = ignitions.iter().filter(|it| rates[it.0] > 0.0);
+    let raised =
+        Vec::from_iter(burning.map(|&(cell, inset)| (cell, fastest.min(rates[cell] / inset))));
     for (cell, rate) in raised {
         rates[cell] = rates[cell].max(rate);
     }

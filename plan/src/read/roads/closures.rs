@@ -170,7 +170,7 @@ fn length_along(side: Segment, segments: impl Iterator<Item = Segment>) -> f64 {
 /// Closes or slows a short stretch on every side of each barrier's vertex. Gives the vertices
 /// at the ends of each closed stretch, the barrier's first.
 pub fn put_up(roads: &mut Roads, barriers: &FxHashMap<usize, Option<f64>>) -> Vec<[usize; 2]> {
-    let mut stops = Vec::new();
+    let (mut stops, degrees) = (Vec::new(), roads.degrees());
     let (mut stubs, mut delays) = (Vec::new(), Vec::new());
     for (section, own) in roads.sections.iter().enumerate() {
         for (end, vertex) in own.ends.iter().enumerate() {
@@ -178,7 +178,8 @@ pub fn put_up(roads: &mut Roads, barriers: &FxHashMap<usize, Option<f64>>) -> Ve
                 let share = (TOUCHING / roads.metres(section)).min(0.5);
                 let (from, to) = [(0.0, share), (1.0 - share, 1.0)][end];
                 stubs.push(Span { section, from, to });
-                delays.push(seconds);
+                // Half is spent on the way in, and half on the way out, unless the road ends there.
+                delays.push(seconds.map(|it| it / f64::from(degrees[*vertex].min(2))));
             }
         }
     }
@@ -186,8 +187,7 @@ pub fn put_up(roads: &mut Roads, barriers: &FxHashMap<usize, Option<f64>>) -> Ve
         for at in sections {
             let (metres, section) = (roads.metres(at).max(SAME_PLACE), &mut roads.sections[at]);
             match seconds {
-                // Half is spent on the way in, and half on the way out.
-                Some(seconds) => section.speed = metres / (metres / section.speed + seconds / 2.0),
+                Some(seconds) => section.speed = metres / (metres / section.speed + seconds),
                 None => {
                     section.marks.is_closed = true;
                     let [from, to] = section.ends;

@@ -14,7 +14,7 @@ use crate::log::Log;
 use crate::map::Map;
 use crate::options::values::{Amount, AssumedCrs, ExitChoice, Place};
 use crate::options::{RoadOptions, WALKING};
-use crate::read::choose_map::{grid_over, unit_of};
+use crate::read::choose_map::{distorts, grid_over, unit_of};
 use crate::read::placing::must_move;
 use crate::read::vectors::Vectors;
 use crate::read::{cell_size, speeds};
@@ -63,15 +63,16 @@ impl Extracts {
         Ok(Self(extracts))
     }
 
-    /// The system to draw them in, where no layer and no option gives one.
+    /// The system to draw them in, unless `--crs` gives one in true metres.
     pub fn system(&self, options: &Options, log: &Log) -> Option<Crs> {
         let given = options.ground.crs.as_ref().and_then(AssumedCrs::known);
-        let (file, extract) = self
-            .0
-            .first()
-            .filter(|_| given.is_none_or(Crs::is_degrees))?;
+        let (file, extract) = self.0.first()?;
         let nodes = extract.ways.iter().flat_map(|way| &way.nodes);
-        let utm = Crs::utm_at(Bounds::around(nodes.map(|node| node.at))?.centre());
+        let area = Bounds::around(nodes.map(|node| node.at))?;
+        if given.is_some_and(|crs| !crs.is_degrees() && !distorts(crs, &Crs::wgs84(), area)) {
+            return None;
+        }
+        let utm = Crs::utm_at(area.centre());
         log.warn(Warning::DrawnInUtm(
             options.ground.roads.as_ref()?.files[*file].clone(),
             utm.name.clone(),

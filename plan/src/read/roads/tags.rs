@@ -59,8 +59,15 @@ impl TagColumns {
             let other = || column("fclass").filter(|_| key == "highway");
             Some((key, column(key).or_else(short).or_else(other)?))
         };
+        // A merged layer may have both `oneway` and `ONE_WAY`, each for its own rows.
+        let with_twins = |(key, first): (&'static str, usize)| {
+            let names = &names;
+            (first..names.len())
+                .filter(move |&at| names[at] == names[first])
+                .map(move |at| (key, at))
+        };
         let (columns, others) = (
-            Vec::from_iter(KEYS.iter().filter_map(find)),
+            Vec::from_iter(KEYS.iter().filter_map(find).flat_map(with_twins)),
             ["other_tags", "all_tags", "tags"]
                 .into_iter()
                 .find_map(column),
@@ -148,7 +155,7 @@ impl TagColumns {
     }
 }
 
-/// The keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}`, even if that is cut short.
+/// The keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}` or `[["a", "b"]]`, even if that is cut short.
 fn pairs(text: &str) -> Vec<(String, String)> {
     if let Ok(Value::Object(tags)) = serde_json::from_str(text) {
         let text = |value: Value| {
@@ -161,6 +168,9 @@ fn pairs(text: &str) -> Vec<(String, String)> {
             .filter(|it| !it.1.is_null())
             .map(|(key, value)| (key, text(value)))
             .collect();
+    }
+    if let Ok(pairs) = serde_json::from_str(text) {
+        return pairs;
     }
     // Python writes a dict with single quotes.
     let text = text.replacen(
