@@ -128,6 +128,14 @@ pub enum Warning {
         "{0} has ridges or ditches one cell wide, as at {1}, and diagonal and knight's moves step over them as if they were flat. Use finer cells or --moves 4, or put them in --closed"
     )]
     SkippedRidge(Source, Point),
+    #[error(
+        "{0}: a line climbs steeply across the grid, as at {1}, and the steps of its cells act as switchbacks, so the climb may be far too quick. Draw steep paths as polygons, or as slow lines with no --dem"
+    )]
+    Switchbacks(Source, Point),
+    #[error(
+        "{0} looks like a drawing, but every cell that is not 0 is walked, even grey walls; save a floor plan as PNG"
+    )]
+    GreyWalls(Source),
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
     PeopleWithoutHeight(Source, usize),
     #[error(
@@ -224,7 +232,7 @@ pub enum Warning {
     #[error("{0}: {lines} with no known class of road, and open to all: {list}", lines = count(.1.len(), "line"), list = some_of(.1))]
     Classless(Source, Vec<String>),
     #[error(
-        "{0} has no attribute oneway, so every road is two-way; if {1} gives directions, copy it to oneway as yes, -1 or no"
+        "{0}: {1} is not read, so cars may go the wrong way; if it gives directions, copy it to oneway as yes, -1 or no"
     )]
     UnusedDirections(Source, String),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
@@ -235,7 +243,7 @@ pub enum Warning {
         "{0}: the column {1} seems to keep overpasses apart, but is not read; lines that share a vertex meet there, whatever their heights"
     )]
     UnusedLevels(Source, String),
-    #[error("{0}: an earlier file has {ways} with other tags, and both versions are used, so the more open one counts: {list}. Merge the files with osmium merge, and then osmium time-filter", ways = count(.1.len(), "way"), list = some_of(.1))]
+    #[error("{0}: an earlier file also has {ways}, and if the two differ, the more open one counts: {list}. Merge the files with osmium merge, and then osmium time-filter", ways = count(.1.len(), "way"), list = some_of(.1))]
     WayVersions(Source, Vec<String>),
     #[error("{0}: these closures run beside a road, which stays open wherever they do not touch it; draw them across it, or as polygons: {list}", list = some_of(.1))]
     ClosuresBeside(Source, Vec<String>),

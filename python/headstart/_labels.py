@@ -54,7 +54,9 @@ def name_of(value: Any) -> str:
 
 
 def is_depth(value: Any) -> bool:
-    return str(attributes(value).get("positive", "")).lower() == "down"
+    name = str(attributes(value).get("standard_name", ""))
+    implied = "down" if name == "depth" or name.startswith("sea_floor_depth") else ""
+    return str(attributes(value).get("positive", implied)).lower() == "down"
 
 
 def declared(name: str, attrs: Mapping[Any, Any], key: str) -> list[float]:

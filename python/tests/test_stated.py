@@ -178,9 +178,33 @@ def test_an_array_of_shapes_keeps_its_system(tmp_path):
     assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
 
 
+def noted(path, **tags):
+    items = "".join(f'<MDI key="{key}">{value}</MDI>' for key, value in tags.items())
+    sidecar = f"<PAMDataset><Metadata>{items}</Metadata></PAMDataset>"
+    path.with_suffix(".tif.aux.xml").write_text(sidecar)
+    return path
+
+
+def test_a_bands_unit_comes_before_the_sidecars_unit_of_the_file(tmp_path):
+    heights = saved(tmp_path / "heights.tif", RAMP, units="m")
+    uphill = escape(dem=heights)
+    assert escape(dem=noted(heights, UNITS="feet")) == uphill
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+def test_a_drawing_in_a_tiff_is_doubted(tmp_path):
+    drawing = saved(tmp_path / "plan.tif", [0, 40, 255, 200], transform=None, crs=None)
+    with pytest.warns(UserWarning, match="even grey walls"):
+        headstart.plan(walkable=drawing, cell_size=1, exits="edge")
+
+
 def test_a_geotiff_of_depths_is_turned_over(tmp_path):
     uphill = escape(dem=saved(tmp_path / "heights.tif", RAMP))
     assert escape(dem=saved(tmp_path / "tagged.tif", -RAMP, positive="down")) == uphill
+    assert escape(dem=noted(saved(tmp_path / "noted.tif", -RAMP), positive="down")) == uphill
+    named = xr.DataArray(-RAMP, PLACES, name="z", attrs={"standard_name": "depth"})
+    named.rio.write_crs(32633).to_netcdf(tmp_path / "named.nc")
+    assert escape(dem=tmp_path / "named.nc") == uphill
     for code, unit in [(5612, 1), (9287, 1), (6358, 0.3048006)]:
         depths = saved(tmp_path / f"{code}.tif", -RAMP / unit, crs=f"EPSG:32633+{code}")
         assert escape(dem=depths) == pytest.approx(uphill)

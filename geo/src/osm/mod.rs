@@ -40,16 +40,12 @@ pub struct Extract {
 }
 
 impl Extract {
-    /// The ids of the ways that another extract has too, with other tags.
-    pub fn changed_from(&self, other: &Self) -> Vec<i64> {
+    /// The ids of the ways that another extract has too.
+    pub fn shared_with(&self, other: &Self) -> Vec<i64> {
         // The ids of unsaved ways are negative, and repeat from file to file.
-        let saved = other.ways.iter().filter(|way| way.id > 0);
-        let tags = FxHashMap::from_iter(saved.map(|way| (way.id, &other.tags[way.tags])));
-        let differs = |way: &&Way| {
-            tags.get(&way.id)
-                .is_some_and(|&it| *it != self.tags[way.tags])
-        };
-        self.ways.iter().filter(differs).map(|it| it.id).collect()
+        let saved = FxHashSet::from_iter(other.ways.iter().map(|way| way.id).filter(|&id| id > 0));
+        let ids = self.ways.iter().map(|way| way.id);
+        ids.filter(|id| saved.contains(id)).collect()
     }
 }
 

@@ -160,7 +160,11 @@ pub fn bands(pages: &[Page]) -> Result<Vec<Band>> {
             own.name = own.name.or(words(image, PAGE_NAME).map(str::to_owned));
             let kind = extra.and_then(|kinds| kinds.iter().nth_back(count - 1 - sample));
             own.is_alpha |= matches!(kind, Some(1 | 2));
-            let mut notes = page.sidecar.band(sample).or(own);
+            let mut notes = page
+                .sidecar
+                .band(sample)
+                .or(own)
+                .or(page.sidecar.shared.clone());
             notes.is_alpha &= count > 1;
             bands.push(Band {
                 page: index,

@@ -16,6 +16,7 @@ use crate::error::Conversion;
 use crate::{GridSpec, MAX_CELLS, check_size, part};
 
 const WHITE_IS_ZERO: u16 = 0;
+const PALETTE: u16 = 3;
 
 pub const DESCRIPTION: u16 = 270;
 pub const PIXEL_SCALE: u16 = 33550;
@@ -155,8 +156,10 @@ impl Tiff {
             name: notes.name.clone().unwrap_or_default(),
             ..Raster::new(grid, values, Kind::Values)
         };
-        if image.photometric_interpretation() == Some(WHITE_IS_ZERO) {
-            raster.warning = Some("its zeros are white, as in a scan, but its numbers are read as they are; save a floor plan as PNG".into());
+        let colours = image.photometric_interpretation();
+        if colours == Some(WHITE_IS_ZERO) || colours == Some(PALETTE) && !grid.georeferenced {
+            let words = "its numbers are read, and not its colours; save a floor plan as PNG";
+            raster.warning = Some(words.into());
         }
         let layout = image.raster_layout().map_err(explained)?;
         if let format @ (1 | 2) = layout.sample_format {

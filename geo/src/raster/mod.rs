@@ -196,7 +196,7 @@ pub(crate) fn read(path: &Path, name: Option<&str>) -> Result<Raster> {
     let raster = match format {
         Format::EsriAscii => {
             let sidecar = sidecar()?;
-            let notes = sidecar.band(0);
+            let notes = sidecar.band(0).or(sidecar.shared);
             Raster {
                 description: sidecar.description,
                 name: notes.name.unwrap_or_default(),

@@ -22,7 +22,7 @@ pub struct Sidecar {
     /// By their numbers from 0.
     bands: BTreeMap<usize, Notes>,
     /// What is said of every band.
-    shared: Notes,
+    pub shared: Notes,
     pub crs: Option<Crs>,
     pub transform: Option<[f64; 6]>,
     pub has_control_points: bool,
@@ -61,8 +61,7 @@ impl Sidecar {
     }
 
     pub fn band(&self, band: usize) -> Notes {
-        let own = self.bands.get(&band).cloned().unwrap_or_default();
-        own.or(self.shared.clone())
+        self.bands.get(&band).cloned().unwrap_or_default()
     }
 
     fn parse(text: &str, overrules: bool) -> Result<Self> {

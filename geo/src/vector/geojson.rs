@@ -24,7 +24,7 @@ struct Object<'a> {
     id: Option<Box<Value>>,
     /// ArcGIS says so here, or among the properties.
     #[serde(default, rename = "exceededTransferLimit")]
-    exceeded_transfer_limit: bool,
+    exceeded_transfer_limit: Option<bool>,
     properties: Option<Box<Value>>,
     features: Option<Vec<Object<'a>>>,
     geometry: Option<Box<Object<'a>>>,
@@ -50,7 +50,7 @@ pub fn read(text: &str) -> Result<Features> {
         .properties
         .as_ref()
         .is_some_and(|it| it["exceededTransferLimit"] == true);
-    let is_partial = is_partial || root.exceeded_transfer_limit;
+    let is_partial = is_partial || root.exceeded_transfer_limit == Some(true);
     let all = match &*root.kind {
         "FeatureCollection" => root.features.context("its list of features is missing")?,
         "Feature" => vec![root],

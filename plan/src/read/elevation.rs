@@ -17,6 +17,8 @@ use crate::{Error, Result, Warning};
 
 /// A ridge that is higher than this share of a cell takes longer to cross than the grid's error.
 const RIDGE: f32 = 0.25;
+/// From about this slope on, two steps at 45 degrees to it are quicker than one straight up.
+const SWITCHBACK: f64 = 0.35;
 
 pub fn read(
     layer: &Source,
@@ -104,6 +106,36 @@ pub fn doubt(
     if let Some(cell) = skipped_ridge(heights, &terrain.walkable, least, moves) {
         log.warn(Warning::SkippedRidge(layer.clone(), map.grid.centre(cell)));
     }
+    let rise = (SWITCHBACK * size.x.hypot(size.y)) as f32;
+    if terrain.has_lines
+        && let Some(cell) = switchback(heights, &terrain.walkable, rise)
+    {
+        log.warn(Warning::Switchbacks(layer.clone(), map.grid.centre(cell)));
+    }
+}
+
+/// A diagonal of more than this rise that can be climbed only by two steps, as on a line's cells.
+fn switchback(heights: &Grid<f32>, walkable: &Grid<bool>, rise: f32) -> Option<Cell> {
+    let is_one = |&Cell { row, col }: &Cell| {
+        let [a, b, c, d] =
+            [(0, 0), (0, 1), (1, 0), (1, 1)].map(|it| Cell::new(row + it.0, col + it.1));
+        [[a, d, b, c], [b, c, a, d]]
+            .into_iter()
+            .any(|[from, to, left, right]| {
+                walkable[from]
+                    && walkable[to]
+                    && walkable[left] != walkable[right]
+                    && (heights[to] - heights[from]).abs() > rise
+            })
+    };
+    let in_row = |row| {
+        (0..heights.cols() - 1)
+            .map(|col| Cell::new(row, col))
+            .find(is_one)
+    };
+    (0..heights.rows() - 1)
+        .into_par_iter()
+        .find_map_first(in_row)
 }
 
 /// A move takes its slope from its two ends, and so steps over a ridge or a ditch between them.

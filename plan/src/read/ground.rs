@@ -287,6 +287,9 @@ fn walkable_raster(
     if !has(|value| value == 0.0 || value.is_nan()) && raster.find(|it| it != first).is_some() {
         log.warn(Warning::AllWalkable(layer.clone()));
     }
+    if !raster.grid.georeferenced && has(|it| it > 1.0 && it < 128.0) && has(|it| it == 255.0) {
+        log.warn(Warning::GreyWalls(layer.clone()));
+    }
     if raster.kind == Kind::Values && has(f32::is_nan) && has(|value| value == 0.0) {
         missing.gaps = Some(overlap.sample(&par_map(&raster.values, f32::is_nan), false));
     }

@@ -1,6 +1,6 @@
 //! Lines and polygons, with their speeds, as cells.
 
-use headstart_core::Grid;
+use headstart_core::{Cell, Grid};
 use headstart_geo::Source;
 use headstart_geo::rasterize::{Cover, rasterize, trace};
 use headstart_geo::segment::{Segment, SegmentIndex};
@@ -89,8 +89,32 @@ pub fn painted(shapes: &[(&Shape, f32)], map: &Map) -> Grid<f32> {
             Cover::Touched
         };
         rasterize(shape, map.grid, cover, |cell| speeds[cell] = speed);
+        for cell in lost_arms(shape, speed, &speeds, map) {
+            speeds[cell] = speed;
+        }
     }
     speeds
+}
+
+/// The cells of faster ground through which a polygon passes between the centres, with none of its
+/// own cells near.
+fn lost_arms(shape: &Shape, speed: f32, speeds: &Grid<f32>, map: &Map) -> Vec<Cell> {
+    let (Shape::Polygon(rings), mut lost) = (shape, Vec::new()) else {
+        return Vec::new();
+    };
+    for ring in rings {
+        rasterize(
+            &Shape::Line(ring.clone()),
+            map.grid,
+            Cover::Touched,
+            |cell| {
+                if speeds[cell] > speed && !map.grid.around(cell).any(|it| speeds[it] <= speed) {
+                    lost.push(cell);
+                }
+            },
+        );
+    }
+    lost
 }
 
 /// Slows each cell of the ground's lines to the speed that `others` give the line itself. Faster

@@ -14,7 +14,8 @@ use crate::{Options, Warning};
 
 /// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
 const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
-    destroyed collapsed washedout flooded proposed underconstruction notopen";
+    destroyed collapsed washedout flooded proposed underconstruction notopen \
+    abandoned decommissioned roadclosure";
 /// The columns whose "no" says so.
 const OPEN: &str = "open passable walkable usable available active access foot";
 
@@ -59,7 +60,9 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
         };
         let says_so = |cell: &str| {
             let cell = cell.trim_end_matches(".0");
-            let mut phrases = words(cell).into_iter().chain([column_key(cell)]);
+            let words = words(cell);
+            let runs = (1..=3).flat_map(|count| words.windows(count).map(<[_]>::concat));
+            let mut phrases = runs.chain([column_key(cell)]);
             phrases.any(|it| !it.is_empty() && (is_in(signs, &it) || is_in(SHUT, &it)))
         };
         let shut = features

@@ -323,7 +323,7 @@ impl Profile {
 
     fn access_key(self, tags: Tags) -> Option<&'static str> {
         let mut keys = ACCESS_KEYS[self.by as usize].iter().copied();
-        keys.find(|key| !tags.get(key).is_empty())
+        keys.find(|key| !["", "unknown"].contains(&tags.get(key)))
     }
 
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
@@ -334,7 +334,7 @@ impl Profile {
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
-        let lets_in = |key: &&str| !tags.bans(key) && !tags.says(key, &["unknown"]);
+        let lets_in = |key: &&str| !tags.bans(key) && !tags.says(key, &["unknown", "use_sidepath"]);
         self.access_key(tags)
             .filter(|&key| key != "access")
             .filter(lets_in)
@@ -433,6 +433,9 @@ mod tests {
             ("highway=service|impassable=no;yes", [0, 0]),
             ("highway=service|access=No Entry", [0, 0]),
             ("highway=service|access=No restrictions", [4, 15]),
+            ("highway=service|access=['no;private', 'yes']", [0, 0]),
+            ("highway=service|access=no|motor_vehicle=unknown", [0, 0]),
+            ("highway=motorway|foot=use_sidepath", [0, 90]),
             ("highway=construction", [0, 0]),
             ("highway=service|foot=False", [0, 15]),
             ("highway=service|access=(2:private,no)", [0, 0]),

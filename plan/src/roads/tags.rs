@@ -40,7 +40,7 @@ impl<'a> Tags<'a> {
         };
         let items = list.unwrap_or(value).split(separator);
         items
-            .map(|item| unquoted(item.trim()))
+            .flat_map(|item| unquoted(item.trim()).split(';').map(str::trim))
             .filter(|item| !item.is_empty())
     }
 

@@ -61,3 +61,15 @@ fn heights_that_are_missing_under_someone_or_named_as_feet() {
         ""
     );
 }
+
+#[test]
+fn the_steps_of_a_steep_line_are_no_switchbacks() {
+    let site = Site::new();
+    let path = serde_json::json!([[2, 1], [29, 27]]);
+    site.features("path.json", &[("LineString", path, serde_json::json!({}))]);
+    for (heights, is_doubted) in [("0 8 16", true), ("0 2 4", false)] {
+        grid(&site, "dem.asc", heights);
+        let flags = "--walkable path.json --dem dem.asc --cell-size 10 --from 2,1 --exits 29,27";
+        assert_eq!(site.plan(flags).err.contains("switchbacks"), is_doubted);
+    }
+}

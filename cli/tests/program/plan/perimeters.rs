@@ -117,10 +117,13 @@ fn outlines_off_the_map_and_lines_that_loop() {
         [5, 85],
         [5, 5]
     ]);
-    site.features("f.json", &[("LineString", line, json!({"t": 0}))])
-        .plan(flags);
-    assert_eq!(
-        site.raster("arrival.tif")[headstart_core::Cell::new(4, 4)],
-        0.0
-    );
+    let with_hole = json!([line, [[7, 7], [9, 7], [9, 9], [7, 7]]]);
+    for (kind, outline) in [("LineString", line), ("Polygon", with_hole)] {
+        site.features("f.json", &[(kind, outline, json!({"t": 0}))])
+            .plan(flags);
+        assert_eq!(
+            site.raster("arrival.tif")[headstart_core::Cell::new(4, 4)],
+            0.0
+        );
+    }
 }

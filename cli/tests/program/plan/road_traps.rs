@@ -233,6 +233,15 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("RD_BLOCKED seems to close"),
         ),
         (json!({"status": "Not open"}), Some("status seems to close")),
+        (
+            json!({"status": "Washed out - slide"}),
+            Some("status seems to close"),
+        ),
+        (
+            json!({"ONEWAY": "Y", "ONEWAYDIR": "TF"}),
+            Some("ONEWAYDIR is not read"),
+        ),
+        (json!({"oneway": "yes", "oneway:bicycle": "no"}), None),
         (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open seems to close")),
@@ -256,8 +265,11 @@ fn a_refuge_is_not_entered_from_a_tunnel_under_it() {
         let site = site(LATE, &[(json!([[50, 120], [350, 120]]), tags)]);
         let tower = json!([[[200, 80], [230, 80], [230, 130], [200, 130], [200, 80]]]);
         site.features("tower.json", &[("Polygon", tower, json!({}))]);
-        site.plan(&format!("{STUDY} --refuges tower.json --from 50,120"));
-        assert_eq!(site.column("status"), status);
+        site.grid("tower.asc", (0.0, 0.0), 100.0, "0 0 1 0 / 0 0 0 1");
+        for tower in ["tower.json", "tower.asc"] {
+            site.plan(&format!("{STUDY} --refuges {tower} --from 50,120"));
+            assert_eq!(site.column("status"), status);
+        }
     }
 }
 
@@ -387,6 +399,7 @@ fn a_cut_name_lifts_no_restriction() {
         json!({"highway": "service", "oneway": "yes", "oneway_mot": "no"}),
         json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
         json!({"highway": "service", "tags": "{'access': 'no'}"}),
+        json!({"highway": "service", "other_tags": null, "tags": {"access": "no"}}),
         json!({"highway": "service", "tags": [["access", "no"]]}),
         json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
     ] {
@@ -418,6 +431,6 @@ fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
     ] {
         let warnings = site.plan(&format!("{flags} --roads {roads}")).err;
         assert_eq!(site.column("status"), status);
-        assert_eq!(warnings.contains("1 way with other tags"), has_versions);
+        assert_eq!(warnings.contains("also has 1 way"), has_versions);
     }
 }

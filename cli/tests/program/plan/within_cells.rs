@@ -131,3 +131,19 @@ fn the_grids_error_allows_for_every_ditch_and_for_patchy_rates() {
     );
     assert_eq!(error(&site), 16.0);
 }
+
+#[test]
+fn a_thin_arm_of_a_marsh_is_not_lost() {
+    let site = Site::new();
+    let land = json!([[[0, 0], [200, 0], [200, 300], [0, 300], [0, 0]]]);
+    #[rustfmt::skip]
+    let marsh = json!([[[0, 300], [0, 100], [96, 100], [96, 0], [104, 0], [104, 100], [200, 100], [200, 300], [0, 300]]]);
+    let areas = [
+        ("Polygon", land, json!({"v": 1})),
+        ("Polygon", marsh, json!({"v": 0.5})),
+    ];
+    site.features("land.json", &areas).plan(
+        "--walkable land.json --speed-attribute v --cell-size 10 --crs local --from 5,15 --exits 195,15",
+    );
+    assert_eq!(site.column("escape_s"), "210.000");
+}

@@ -212,9 +212,7 @@ impl Variable {
                 .warning
                 .clone()
                 .filter(|_| step == self.picked.unwrap_or(0)),
-            is_depth: [self.data.text("positive"), self.file.text("GDAL_positive")]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case("down")),
+            is_depth: self.is_depth(),
             stored: Stored {
                 ends: Packing::of(&self.data)?.ends(&self.data.dtype),
                 reversed,
@@ -224,6 +222,15 @@ impl Variable {
             },
             ..Raster::new(grid, values, Kind::Values)
         })
+    }
+
+    fn is_depth(&self) -> bool {
+        let stated = [self.data.text("positive"), self.file.text("GDAL_positive")];
+        let name = self.data.text("standard_name");
+        match stated.iter().find(|it| !it.is_empty()) {
+            Some(way) => way.eq_ignore_ascii_case("down"),
+            None => name == "depth" || name.starts_with("sea_floor_depth"),
+        }
     }
 
     /// The values of some steps, of which this is one.

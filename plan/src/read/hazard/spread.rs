@@ -93,7 +93,9 @@ pub fn read(
             map.grid.centre(*first),
         ));
     }
-    let mut hazard = Hazard::spread(map.grid, arrival, patchiness);
+    // Going round a wall's corner by way of cells' centres loses time too, and more on larger cells.
+    let corners = if spread.indoors { size.x.min(0.5) } else { 0.0 };
+    let mut hazard = Hazard::spread(map.grid, arrival, corners.max(patchiness));
     hazard.doubt(&unknown);
     Ok(hazard)
 }

@@ -156,9 +156,10 @@ fn seek(
     };
     let Some(features) = vectors.get(layer) else {
         let mask = rasters.mask(layer, Cover::Centres, vectors, log)?;
-        let spans = where_pieces(roads, rasters.map.grid, |it| {
+        let mut spans = where_pieces(roads, rasters.map.grid, |it| {
             it.is_all(&mask, true) == Some(true)
         });
+        spans.retain(|span| is_way_in(roads, span, reach.1));
         let found = (!spans.is_empty()).then_some(Found::Spans(spans));
         return Ok(vec![(
             name_of_file(layer),
@@ -190,12 +191,16 @@ fn seek(
     Ok(all)
 }
 
+/// An exit may well be on a motorway, but no building has its door on one.
+fn is_way_in(roads: &Roads, span: &Span, is_refuge: bool) -> bool {
+    !(is_refuge && roads.street(span.section).is_fenced)
+}
+
 /// The roads that a shape covers, or else the shortest walk to one of its points.
 fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Found, ExitFault> {
-    // An exit may well be on a motorway, but no building has its door on one.
     if !matches!(shape, Shape::Point(_)) {
         let mut spans = covered(roads, &Outline::new(shape));
-        spans.retain(|span| !(is_refuge && roads.street(span.section).is_fenced));
+        spans.retain(|span| is_way_in(roads, span, is_refuge));
         if !spans.is_empty() {
             return Ok(Found::Spans(spans));
         }

@@ -53,10 +53,10 @@ impl Extracts {
                 log.warn(Warning::NoWays(layer.clone()));
             }
             let earlier = extracts.iter().map(|(_, it)| it);
-            let changed = earlier.flat_map(|it| extract.changed_from(it));
-            let changed = Vec::from_iter(changed.map(|id| id.to_string()));
-            if !changed.is_empty() {
-                log.warn(Warning::WayVersions(layer.clone(), changed));
+            let shared = earlier.flat_map(|it| extract.shared_with(it));
+            let shared = Vec::from_iter(shared.map(|id| id.to_string()));
+            if !shared.is_empty() {
+                log.warn(Warning::WayVersions(layer.clone(), shared));
             }
             extracts.push((file, extract));
         }

@@ -12,6 +12,11 @@ use crate::roads::tags::KEYS;
 /// A shapefile cuts its columns' names to this length.
 const SHAPEFILE_NAME: usize = 10;
 
+/// How columns of directions mark a line that is driven one way only.
+const ONE_WAY: [&str; 8] = [
+    "tf", "ft", "tofrom", "fromto", "against", "reverse", "backward", "ba",
+];
+
 /// The name that a shapefile gives a key's column, unless other keys share it.
 fn short_name(key: &str) -> Option<&str> {
     key.get(..SHAPEFILE_NAME)
@@ -34,11 +39,18 @@ fn is_level(key: &str) -> bool {
         .any(|rest| rest.starts_with("lev"))
 }
 
+fn is_direction(key: &str) -> bool {
+    let has = |parts: &[&str]| parts.iter().any(|part| key.contains(part));
+    let is_one = key.starts_with("dir") || key.ends_with("dir") || key.ends_with("direction");
+    // The prefix of an address, such as North, is no direction of travel.
+    (is_one || has(&["oneway", "trafficdi"])) && !has(&["pre", "post"])
+}
+
 pub struct TagColumns {
     columns: Vec<(&'static str, usize)>,
     /// GDAL puts the tags that have no column in one, as `"oneway"=>"yes","lanes"=>"2"`.
     /// Other programs write JSON there.
-    others: Option<usize>,
+    others: Vec<usize>,
     /// The keys whose columns have cut names, and so may be those of other tags.
     cut: Vec<&'static str>,
     is_geofabrik: bool,
@@ -68,9 +80,11 @@ impl TagColumns {
         };
         let (columns, others) = (
             Vec::from_iter(KEYS.iter().filter_map(find).flat_map(with_twins)),
-            ["other_tags", "all_tags", "tags"]
-                .into_iter()
-                .find_map(column),
+            Vec::from_iter(
+                ["other_tags", "all_tags", "tags"]
+                    .into_iter()
+                    .filter_map(column),
+            ),
         );
         let has = |key: &str| columns.iter().any(|it| it.0 == key);
         let hides_class = |at: usize| {
@@ -79,27 +93,29 @@ impl TagColumns {
                     || row.attributes[at].contains("'highway':")
             })
         };
-        let has_classes = has("highway") || others.is_some_and(hides_class);
+        let has_classes = has("highway") || others.iter().copied().any(hides_class);
         let is_osm = has_classes
-            && (others.or(column("osm_id")).is_some()
+            && (!others.is_empty()
+                || column("osm_id").is_some()
                 || features.columns.iter().any(|it| it == "@id"));
         if is_osm {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
-        let is_direction = |name: &String| {
-            name.contains("oneway")
-                || name.starts_with("dir")
-                || name.ends_with("dir")
-                || name.ends_with("direction")
-                || name.starts_with("trafficdi")
+        // Beside `oneway`, only a column that says which way a line is driven is doubted.
+        let says_which_way = |at: usize| {
+            let mut cells = features
+                .features
+                .iter()
+                .map(|row| column_key(&row.attributes[at]));
+            cells.any(|cell| ONE_WAY.contains(&&*cell))
         };
-        // The prefix of an address, such as North, is no direction of travel.
-        let is_unused =
-            |name: &String| is_direction(name) && !name.contains("pre") && !name.contains("post");
-        if let Some(at) = names
-            .iter()
-            .position(is_unused)
-            .filter(|_| by == By::Car && !has("oneway"))
+        let is_unused = |&at: &usize| {
+            is_direction(&names[at])
+                && !is_tag(&features.columns[at])
+                && (!has("oneway") || says_which_way(at))
+        };
+        if by == By::Car
+            && let Some(at) = (0..names.len()).find(is_unused)
         {
             log.warn(Warning::UnusedDirections(
                 layer.clone(),
@@ -173,15 +189,10 @@ fn pairs(text: &str) -> Vec<(String, String)> {
         return pairs;
     }
     // Python writes a dict with single quotes.
-    let text = text.replacen(
-        '\'',
-        "\"",
-        if text.starts_with("{'") {
-            usize::MAX
-        } else {
-            0
-        },
-    );
+    let text = match text.starts_with("{'") {
+        true => &text.replace('\'', "\""),
+        false => text,
+    };
     // An escaped quote, which stands for inches, ends nothing.
     let text = text.replace("\\\"", "\u{2033}");
     let parts = Vec::from_iter(text.split('"'));
