@@ -114,6 +114,12 @@ pub fn rasterize(shape: &Shape, grid: GridSpec, cover: Cover, mut take: impl FnM
     }
 }
 
+/// Whether a ring, with no holes, is so thin that it takes every cell that it overlaps.
+pub fn is_thin(ring: &[Point], grid: GridSpec) -> bool {
+    let ring = Vec::from_iter(ring.iter().map(|&point| grid.to_grid(point)));
+    2.0 * area(&ring).abs() < THIN * length(&ring)
+}
+
 fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl FnMut(Cell)) {
     let Some((shell, holes)) = rings.split_first() else {
         return;

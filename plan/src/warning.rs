@@ -136,6 +136,10 @@ pub enum Warning {
         "{0} looks like a drawing, but every cell that is not 0 is walked, even grey walls; save a floor plan as PNG"
     )]
     GreyWalls(Source),
+    #[error(
+        "{0}: its band and its vertical system state different units, and the band's is used; gdalwarp may have converted the heights and left that as it was"
+    )]
+    TwoHeightUnits(Source),
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
     PeopleWithoutHeight(Source, usize),
     #[error(

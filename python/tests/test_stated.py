@@ -243,3 +243,18 @@ def test_times_since_1970_and_fractions_with_no_zero(tmp_path):
     slices = [saved(tmp_path / f"d_{name}.tif", 0) for name in (".50", "1.00")]
     with pytest.raises(ValueError, match="or a fraction"):
         escape(slices=slices, threshold=1, time_unit="h")
+
+
+@pytest.mark.parametrize("crs", ["EPSG:32633", "EPSG:32633+5703"])
+def test_a_scale_and_an_offset_count_with_a_vertical_system_too(tmp_path, crs):
+    path, shape = tmp_path / "arrival.tif", {"width": 4, "height": 2, "count": 1, "dtype": "int16"}
+    with rasterio.open(path, "w", crs=crs, transform=UPRIGHT, **shape) as file:
+        file.scales, file.offsets, file.units = [0.1], [7], ["s"]
+        file.write(1000 + 10 * RAMP, 1)
+    people = headstart.plan(arrival=path, speed=1, **WALK).people
+    assert people["deadline_s"][0] == pytest.approx(110 - 30)
+
+
+def test_two_units_of_height_are_told_of(tmp_path):
+    with pytest.warns(UserWarning, match="different units"):
+        escape(dem=saved(tmp_path / "dem.tif", RAMP, crs="EPSG:32633+6360", units="m"))

@@ -158,6 +158,12 @@ impl GeoKeys {
         was_point
     }
 
+    pub fn is_vertical(&self) -> bool {
+        self.code(VERTICAL_CODE)
+            .or(self.code(VERTICAL_UNIT))
+            .is_some()
+    }
+
     /// Metres in one unit of the raster's values, if it states them as heights.
     pub(super) fn vertical_unit(&self) -> Option<f64> {
         // GeoTIFF 1.1 leaves the unit to the system's code. These are EPSG's in feet.

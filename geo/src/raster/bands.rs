@@ -8,7 +8,9 @@ use tiff_reader::{Ifd, TiffFile};
 
 use super::blocks::explained;
 use super::coding::{Coding, term};
-use super::geotiff::{GDAL_METADATA, GDAL_NODATA, TIE_POINTS, TRANSFORMATION, words};
+use super::geotiff::{
+    GDAL_METADATA, GDAL_NODATA, TIE_POINTS, TRANSFORMATION, vertical_coding, words,
+};
 use super::sidecar::Sidecar;
 use super::xml;
 use crate::units;
@@ -156,6 +158,9 @@ pub fn bands(pages: &[Page]) -> Result<Vec<Band>> {
             let mut own = noted.remove(&Some(sample)).unwrap_or_default();
             own = own.or(noted.get(&None).cloned().unwrap_or_default());
             own.coding.nodata = nodata.or(own.coding.nodata.filter(|_| count == 1));
+            if count == 1 {
+                own.coding = own.coding.or(vertical_coding(tagged));
+            }
             own.name = own.name.filter(|_| page.tagged == index);
             own.name = own.name.or(words(image, PAGE_NAME).map(str::to_owned));
             let kind = extra.and_then(|kinds| kinds.iter().nth_back(count - 1 - sample));

@@ -265,6 +265,25 @@ fn numbers(image: &Ifd, tag: u16) -> Vec<f64> {
         .unwrap_or_default()
 }
 
+/// With a vertical system, GDAL keeps a lone band's scale and offset among the terms that place it.
+pub fn vertical_coding(image: &Ifd) -> Coding {
+    let [scale, ties] = [PIXEL_SCALE, TIE_POINTS].map(|tag| numbers(image, tag));
+    match (&scale[..], &ties[..]) {
+        (&[_, _, scale, ..], &[_, _, stored, _, _, value, ..])
+            if scale.is_normal()
+                && (scale, stored, value) != (1.0, 0.0, 0.0)
+                && geo_keys(image).is_vertical() =>
+        {
+            Coding {
+                nodata: None,
+                scale: Some(scale),
+                offset: Some(value - stored * scale),
+            }
+        }
+        _ => Coding::default(),
+    }
+}
+
 fn geo_keys(image: &Ifd) -> GeoKeys {
     let directory = image
         .tag(GeoKeys::DIRECTORY_TAG)

@@ -43,6 +43,12 @@ pub fn read(
         }
         .at(layer));
     }
+    if own
+        .zip(of_system)
+        .is_some_and(|(own, other)| !units::agree(own, other.abs()))
+    {
+        log.warn(Warning::TwoHeightUnits(layer.clone()));
+    }
     if own.or(given).is_none() {
         let is_foot = |named| units::agree(named, units::FOOT);
         stated::doubt_name(layer, &raster, units::metres, is_foot, log);

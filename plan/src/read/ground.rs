@@ -12,7 +12,7 @@ use headstart_geo::vector::Shape;
 use headstart_geo::vector::{Feature, Features};
 use headstart_geo::{GridSpec, Point, Source, units};
 
-use super::paint::{Drawn, painted, slow_lines, with_speeds};
+use super::paint::{Drawn, painted, slow_lines, top_speed, with_speeds};
 use super::people::People;
 use super::rasters::Rasters;
 use super::vectors::Vectors;
@@ -105,6 +105,9 @@ pub fn read(
     let mut terrain = Terrain::new(walkable, speeds, usual, options.moves)?;
     (terrain.unexplored, terrain.gaps) = (missing.unexplored, missing.gaps);
     terrain.top_speed = terrain.top_speed.max(missing.top_speed.into());
+    if let (Some(shapes), Some(_)) = (outlines.last(), attribute) {
+        terrain.top_speed = top_speed(shapes, terrain.top_speed, &terrain.walkable, map);
+    }
     let is_drawn = outlines.iter().any(|shapes| !shapes.is_empty());
     terrain.fences = is_drawn.then(|| Fences::new(outlines.iter().flatten(), map.grid));
     let names = Vec::from_iter(options.layers().map(Source::to_string));

@@ -2,7 +2,7 @@
 
 use headstart_core::{Cell, Grid};
 use headstart_geo::Source;
-use headstart_geo::rasterize::{Cover, rasterize, trace};
+use headstart_geo::rasterize::{Cover, is_thin, rasterize, trace};
 use headstart_geo::segment::{Segment, SegmentIndex};
 use headstart_geo::vector::{Feature, Features, Interior, Shape, is_blank};
 
@@ -96,29 +96,32 @@ pub fn painted(shapes: &[(&Shape, f32)], map: &Map) -> Grid<f32> {
     speeds
 }
 
-/// The cells of faster ground through which a polygon passes between the centres, with none of its
-/// own cells near.
+/// The cells of faster ground through which a polygon passes between the centres, away from any block
+/// of its own cells.
 fn lost_arms(shape: &Shape, speed: f32, speeds: &Grid<f32>, map: &Map) -> Vec<Cell> {
     let (Shape::Polygon(rings), mut lost) = (shape, Vec::new()) else {
         return Vec::new();
     };
-    for ring in rings {
-        rasterize(
-            &Shape::Line(ring.clone()),
-            map.grid,
-            Cover::Touched,
-            |cell| {
-                if speeds[cell] > speed && !map.grid.around(cell).any(|it| speeds[it] <= speed) {
-                    lost.push(cell);
-                }
-            },
-        );
+    let is_own = |row: i64, col: i64| {
+        map.grid
+            .cell(row, col)
+            .is_some_and(|it| speeds[it] <= speed)
+    };
+    let is_by_block = |cell: Cell| {
+        let [rows, cols] = [cell.row, cell.col].map(|at| at as i64 - 2..=at as i64 + 1);
+        let mut corners = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
+        corners.any(|(row, col)| (0..4).all(|at| is_own(row + at / 2, col + at % 2)))
+    };
+    for rim in rings.iter().cloned().map(Shape::Line) {
+        rasterize(&rim, map.grid, Cover::Touched, |cell| {
+            lost.extend((speeds[cell] > speed && !is_by_block(cell)).then_some(cell));
+        });
     }
     lost
 }
 
-/// Slows each cell of the ground's lines to the speed that `others` give the line itself. Faster
-/// ground beside it may hold the cell's centre.
+/// Slows each cell of the ground's lines and thin polygons to the speed that `others` give them.
+/// Faster ground beside them may hold the cell's centre.
 pub fn slow_lines(
     speeds: &mut Grid<f32>,
     ground: &[(&Shape, f32)],
@@ -143,7 +146,18 @@ pub fn slow_lines(
         Interior::new(others.iter().map(|it| it.0)),
     );
     let grid = map.grid;
-    for side in sides(ground).0 {
+    let rims = ground.iter().flat_map(|it| match it.0 {
+        Shape::Polygon(rings) => &rings[..1.min(rings.len())],
+        _ => &[],
+    });
+    let rims = rims
+        .filter(|ring| is_thin(ring, grid))
+        .flat_map(|ring| ring.array_windows());
+    for side in sides(ground)
+        .0
+        .into_iter()
+        .chain(rims.map(|&[a, b]| Segment::new(a, b)))
+    {
         for at in trace(grid.to_grid(side.from), grid.to_grid(side.to)) {
             let point = side.at((at.entered + at.left) / 2.0);
             let on = lines.within(point, SAME_STREET / map.unit);
@@ -156,4 +170,21 @@ pub fn slow_lines(
             }
         }
     }
+}
+
+/// The speed of the fastest shape that touches walkable ground, though it may have been given no cell.
+pub fn top_speed(shapes: &[(&Shape, f32)], painted: f64, walkable: &Grid<bool>, map: &Map) -> f64 {
+    let mut fastest = painted;
+    for &(shape, speed) in shapes {
+        if f64::from(speed) > fastest {
+            rasterize(shape, map.grid, Cover::Touched, |cell| {
+                fastest = if walkable[cell] {
+                    speed.into()
+                } else {
+                    fastest
+                };
+            });
+        }
+    }
+    fastest
 }

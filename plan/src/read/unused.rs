@@ -15,7 +15,7 @@ use crate::{Options, Warning};
 /// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
 const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
     destroyed collapsed washedout flooded proposed underconstruction notopen \
-    abandoned decommissioned roadclosure";
+    abandoned decommissioned roadclosure denied";
 /// The columns whose "no" says so.
 const OPEN: &str = "open passable walkable usable available active access foot";
 
@@ -55,7 +55,12 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
                 "yes y true t 1"
             }
             _ if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0",
-            _ if key.contains("stat") || key.contains("cond") || key.contains("clos") => "",
+            _ if ["stat", "cond", "clos", "restri"]
+                .iter()
+                .any(|it| key.contains(it)) =>
+            {
+                ""
+            }
             _ => continue,
         };
         let says_so = |cell: &str| {

@@ -386,6 +386,12 @@ fn a_traced_closure_is_doubted_though_it_touches_its_road() {
         (json!([[60, 49], [100, 51], [300, 52]]), true),
         (json!([[60, 50], [150, 52], [300, 50]]), true),
         (json!([[100, 40], [130, 60]]), false),
+        (
+            json!(Vec::from_iter(
+                (0..40).map(|at| [100.0, 40.0 + 0.5 * f64::from(at)])
+            )),
+            false,
+        ),
     ] {
         site.features("closed.json", &[("LineString", line, json!({}))]);
         let warnings = site.plan(&format!("{STUDY} --closed closed.json")).err;
@@ -400,6 +406,7 @@ fn a_cut_name_lifts_no_restriction() {
         json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
         json!({"highway": "service", "tags": "{'access': 'no'}"}),
         json!({"highway": "service", "other_tags": null, "tags": {"access": "no"}}),
+        json!({"highway": "service", "tags": "{name=High Street, access=no}"}),
         json!({"highway": "service", "tags": [["access", "no"]]}),
         json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
     ] {
@@ -433,4 +440,31 @@ fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
         assert_eq!(site.column("status"), status);
         assert_eq!(warnings.contains("also has 1 way"), has_versions);
     }
+}
+
+#[test]
+fn a_street_that_is_listed_each_way_has_the_lower_speed() {
+    for (out, back, seconds) in [(2, 10, "65.000"), (10, 2, "65.000"), (0, 10, "_")] {
+        for column in ["reversed", "u"] {
+            let row = |line, speed| (line, json!({"highway": "service", "v": speed, column: 1}));
+            let mut rows = [
+                row(json!([[200, 150], [200, 50]]), out),
+                row(json!([[200, 50], [200, 150]]), back),
+            ]
+            .to_vec();
+            rows.push(row(json!([[200, 50], [350, 50]]), 10));
+            let site = site(LATE, &rows);
+            site.plan(&format!("{STUDY} --speed-attribute v --from 200,150"));
+            assert_eq!(site.column("escape_s"), seconds);
+        }
+    }
+}
+
+#[test]
+fn a_closure_takes_every_line_that_lies_on_it() {
+    let part = json!([[100, 50], [150, 50]]);
+    let site = site(LATE, &[(part.clone(), json!({"highway": "service"}))]);
+    site.features("closed.json", &[("LineString", part, json!({}))]);
+    site.plan(&format!("{STUDY} --from 50,50 --closed closed.json"));
+    assert_eq!(site.column("status"), "no_route");
 }

@@ -147,3 +147,29 @@ fn a_thin_arm_of_a_marsh_is_not_lost() {
     );
     assert_eq!(site.column("escape_s"), "210.000");
 }
+
+#[test]
+fn a_thin_path_has_its_own_speed_and_not_its_neighbours() {
+    let site = Site::new();
+    let band = |from: f64, to: f64, speed: f64| {
+        let ring = json!([[[0, from], [110, from], [110, to], [0, to], [0, from]]]);
+        ("Polygon", ring, json!({"v": speed}))
+    };
+    let flags = "--speed-attribute v --cell-size 10 --crs local --people in.csv --exits 105,22";
+    site.features("path.json", &[band(21.0, 23.0, 1.0)])
+        .features("land.json", &[band(0.0, 24.0, 0.5), band(24.0, 50.0, 1.0)])
+        .file("in.csv", "x,y,speed\n5,22,1\n")
+        .plan(&format!("--walkable path.json --speed land.json {flags}"));
+    assert_eq!(site.column("escape_s"), "200.000");
+    // The fastest ground gets no cell, but an own speed still refers to it.
+    site.features(
+        "land.json",
+        &[
+            band(0.0, 21.0, 0.5),
+            band(21.0, 23.0, 1.0),
+            band(23.0, 50.0, 0.5),
+        ],
+    )
+    .plan(&format!("--walkable land.json {flags}"));
+    assert_eq!(site.column("escape_s"), "200.000");
+}

@@ -58,7 +58,7 @@ pub fn read(
     let (mut samples, mut partial) = (Vec::<Vec<Point>>::new(), Vec::new());
     for together in timed.chunk_by(|a, b| a.0 == b.0) {
         let mut outline = Vec::new();
-        has_grown = false;
+        let had_grown = std::mem::take(&mut has_grown);
         for (_, feature) in together {
             log.step(done, timed.len())?;
             done += 1;
@@ -77,8 +77,10 @@ pub fn read(
         let is_left_out = |points: &Vec<Point>| {
             2 * points.iter().filter(|&&at| held.contains(at)).count() < points.len()
         };
-        if samples.iter().any(is_left_out) && done < timed.len() {
-            partial.push(outlines.place_of(together[0].1));
+        if samples.iter().any(is_left_out) {
+            partial.extend((done < timed.len()).then(|| outlines.place_of(together[0].1)));
+            // What it leaves out may be growing still.
+            has_grown |= had_grown;
         }
         samples = outline.iter().map(points_in).collect();
     }

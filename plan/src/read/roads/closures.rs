@@ -84,7 +84,18 @@ fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
     let mut metres = FxHashMap::<usize, f64>::default();
     let line = |span: &Span| roads.sections[span.section].line;
     let length = |span: &Span| (span.to - span.from) * roads.metres(span.section);
-    for span in sides.iter().flat_map(|it| within(roads, it, BESIDE)) {
+    let mut near = Vec::from_iter(sides.iter().flat_map(|it| within(roads, it, BESIDE)));
+    near.sort_by(|a, b| a.section.cmp(&b.section).then(a.from.total_cmp(&b.from)));
+    near.dedup_by(|next, kept| {
+        let overlaps = next.section == kept.section && next.from <= kept.to;
+        kept.to = if overlaps {
+            kept.to.max(next.to)
+        } else {
+            kept.to
+        };
+        overlaps
+    });
+    for span in near {
         *metres.entry(line(&span)).or_default() += length(&span);
     }
     // One that crosses a road at a slant is beside it for some way too.
@@ -97,8 +108,12 @@ fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
         .flat_map(|it| &it.sides.segments)
         .map(|it| it.length());
     let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * BESIDE, 5.0 * BESIDE);
-    let mut lines = metres.iter();
-    lines.any(|(line, metres)| metres - allowance.get(line).unwrap_or(&0.0) > 0.95 * long)
+    let beyond = metres
+        .iter()
+        .map(|(line, metres)| metres - allowance.get(line).unwrap_or(&0.0));
+    // A road may be made of many short lines.
+    beyond.clone().any(|metres| metres > 0.95 * long)
+        || beyond.filter(|&it| it > 0.0).sum::<f64>() > 10.0 * BESIDE
 }
 
 /// The sections that a closure is a copy of, and the shapes that close all that they touch. A copy
@@ -143,7 +158,19 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
                 );
                 let copied =
                     length_along(side, copies[before..].iter().map(|&it| roads.segment(it)));
-                if copies.len() == before || copied < side.length() - 2.0 * touching {
+                // A longer line may lie on the copy.
+                let is_under = |section: usize| {
+                    let own = roads.segment(section);
+                    let shares = own.near(side, touching).filter(|_| !is_copy(&section));
+                    shares.is_some_and(|(from, to)| (to - from) * roads.metres(section) > BESIDE)
+                };
+                if index
+                    .meeting(side.bounds().grown(touching))
+                    .into_iter()
+                    .any(is_under)
+                    || copies.len() == before
+                    || copied < side.length() - 2.0 * touching
+                {
                     others.push(Shape::Line(vec![from, to]));
                 }
             }

@@ -37,6 +37,8 @@ pub struct Drawing<'a> {
     pub top_speed: f64,
     /// Whether a faster road may have been left unread.
     pub may_lack_fastest: bool,
+    /// Whether any layer is not from OpenStreetMap, where a shared node is always meant as a junction.
+    pub may_be_noded: bool,
     /// By their id and place, since the ids of unsaved nodes repeat from file to file.
     nodes: FxHashMap<(i64, [u64; 2]), usize>,
     /// The last vertex in each square, and the one before each in its square.
@@ -54,6 +56,7 @@ impl<'a> Drawing<'a> {
             uses_speed: false,
             top_speed: f64::MIN_POSITIVE,
             may_lack_fastest: false,
+            may_be_noded: false,
             nodes: FxHashMap::default(),
             squares: FxHashMap::default(),
             earlier: Vec::new(),
@@ -118,10 +121,11 @@ impl<'a> Drawing<'a> {
         let profile = self.options.profile;
         let speeds = speeds::read(layer, features, speed_column, profile.by, log)?;
         let columns = TagColumns::new(layer, features, profile.by, log);
+        self.may_be_noded |= !columns.is_osm && !columns.has_twins;
         let (mut classless, mut long_bridges) = (Vec::new(), Vec::new());
         let (mut streets, mut drawn, mut not_lines) = (
             FxHashMap::default(),
-            FxHashMap::<_, usize>::default(),
+            FxHashMap::<_, (usize, usize)>::default(),
             Vec::new(),
         );
         for (feature, own_speed) in features.features.iter().zip(speeds) {
@@ -168,18 +172,21 @@ impl<'a> Drawing<'a> {
                 {
                     long_bridges.push(place());
                 }
-                // OSMnx lists a two-way street once in each direction.
-                if columns.has_twins && self.roads.streets[street].directions == [true; 2] {
-                    let twin = (Vec::from_iter(path.iter().rev().copied()), speed.to_bits());
-                    if let Some(line) = drawn
-                        .remove(&twin)
-                        .and_then(|at| self.roads.lines.get_mut(at))
-                    {
-                        line.capacity = line.capacity.into_iter().chain(capacity).reduce(f64::min);
+                // A table of directed edges, such as OSMnx's, lists a two-way street once each way.
+                if self.roads.streets[street].directions == [true; 2] {
+                    let last = path.len() - 1;
+                    let [forth, back] = [[0, 1, last - 1, last], [last, last - 1, 1, 0]]
+                        .map(|it| (it.map(|at| path[at]), last));
+                    let is_twin = |&(line, _): &(usize, usize)| {
+                        columns.has_twins || self.roads.lines[line].speed != speed
+                    };
+                    if let Some(twin) = drawn.remove(&back).filter(is_twin) {
+                        self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
+                        self.merge(twin, speed, capacity);
                         continue;
                     }
                     if path.iter().any(|&vertex| vertex != path[0]) {
-                        drawn.insert((path.clone(), speed.to_bits()), self.roads.lines.len());
+                        drawn.insert(forth, (self.roads.lines.len(), self.roads.sections.len()));
                     }
                 }
                 self.roads
@@ -201,6 +208,17 @@ impl<'a> Drawing<'a> {
             log.warn(Warning::NotLines(layer.clone(), not_lines));
         }
         Ok(())
+    }
+
+    /// Gives a line, with its first section, the lesser of its own and its twin's speed and capacity.
+    fn merge(&mut self, (at, first): (usize, usize), speed: f64, capacity: Option<f64>) {
+        let line = &mut self.roads.lines[at];
+        line.speed = line.speed.min(speed);
+        line.capacity = line.capacity.into_iter().chain(capacity).reduce(f64::min);
+        let sections = self.roads.sections[first..].iter_mut();
+        for section in sections.take_while(|it| it.line == at) {
+            (section.speed, section.marks.is_closed) = (line.speed, line.speed <= 0.0);
+        }
     }
 
     fn vertex_at(&mut self, at: Point) -> usize {

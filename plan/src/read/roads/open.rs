@@ -190,7 +190,6 @@ fn add_layers(
     let speeds = columns_named(&layers, attribute, Error::NoFeaturesForSpeeds)?;
     let capacity = roads.capacity_attribute.as_deref();
     let capacities = columns_named(&layers, capacity, Error::NoFeaturesForCapacities)?;
-    let before = drawing.roads.vertices.len();
     let columns = speeds.into_iter().zip(capacities).map(<[_; 2]>::from);
     for (&(file, layer, features), columns) in layers.iter().zip(columns) {
         if let (Some(name), None) = (attribute, columns[0]) {
@@ -204,10 +203,8 @@ fn add_layers(
             drawing.add_features(file, layer, features, columns, log),
         )?;
     }
-    // In OpenStreetMap, a shared node is always meant as a junction.
-    let mut stacked = drawing.roads.stacked();
-    stacked.retain(|&vertex| vertex >= before);
-    if let Some(&first) = stacked.first() {
+    let stacked = drawing.may_be_noded.then(|| drawing.roads.stacked());
+    if let Some(stacked @ &[first, ..]) = stacked.as_deref() {
         let at = drawing.roads.vertices[first];
         log.warn(Warning::JoinedLevels(stacked.len(), at));
     }

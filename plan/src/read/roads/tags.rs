@@ -66,9 +66,13 @@ impl TagColumns {
     pub fn new(layer: &Source, features: &Features, by: By, log: &Log) -> Self {
         let names = Vec::from_iter(features.columns.iter().map(|name| column_key(name)));
         let column = |key: &str| names.iter().position(|name| *name == column_key(key));
+        // Geofabrik's, BBBike's and Overture's.
+        let class = column("fclass")
+            .or(column("osm_id").and(column("type")))
+            .or(column("connectors").and(column("class")));
         let find = |&key: &&'static str| {
             let short = || column(short_name(key)?);
-            let other = || column("fclass").filter(|_| key == "highway");
+            let other = || class.filter(|_| key == "highway");
             Some((key, column(key).or_else(short).or_else(other)?))
         };
         // A merged layer may have both `oneway` and `ONE_WAY`, each for its own rows.
@@ -128,7 +132,7 @@ impl TagColumns {
                 features.columns[at].clone(),
             ));
         }
-        let is_cut = |&&(key, at): &&(&str, usize)| column(key).is_none() && names[at] != "fclass";
+        let is_cut = |&&(key, at): &&(&str, usize)| column(key).is_none() && Some(at) != class;
         Self {
             cut: columns.iter().filter(is_cut).map(|it| it.0).collect(),
             is_geofabrik: is_osm && column("fclass").is_some(),
@@ -171,7 +175,8 @@ impl TagColumns {
     }
 }
 
-/// The keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}` or `[["a", "b"]]`, even if that is cut short.
+/// The keys and values in `"a"=>"b","c"=>"d"` or `{"a": "b"}`, even if that is cut short. The caller keeps
+/// only the keys that it knows.
 fn pairs(text: &str) -> Vec<(String, String)> {
     if let Ok(Value::Object(tags)) = serde_json::from_str(text) {
         let text = |value: Value| {
@@ -185,14 +190,19 @@ fn pairs(text: &str) -> Vec<(String, String)> {
             .map(|(key, value)| (key, text(value)))
             .collect();
     }
-    if let Ok(pairs) = serde_json::from_str(text) {
-        return pairs;
+    // Lists of pairs, and Python's and DuckDB's maps.
+    if !text.contains("\"=>") && !text.starts_with("{\"") {
+        let parts = text.split(['{', '}', '[', ']', '(', ')', '\'', '"', ',', '=']);
+        let parts = Vec::from_iter(
+            parts
+                .map(|it| it.trim_matches([' ', ':']))
+                .filter(|it| !it.is_empty()),
+        );
+        return parts
+            .array_windows()
+            .map(|&[key, value]| (key.to_owned(), value.to_owned()))
+            .collect();
     }
-    // Python writes a dict with single quotes.
-    let text = match text.starts_with("{'") {
-        true => &text.replace('\'', "\""),
-        false => text,
-    };
     // An escaped quote, which stands for inches, ends nothing.
     let text = text.replace("\\\"", "\u{2033}");
     let parts = Vec::from_iter(text.split('"'));
