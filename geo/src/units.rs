@@ -69,7 +69,7 @@ pub fn metres(unit: &str) -> Option<f64> {
 
 /// The seconds in a unit of time. It may go on to say what it counts from: `hours since ...`.
 pub fn seconds(unit: &str) -> Option<f64> {
-    let is_plain = !unit.contains(['/', '*']) && !unit.contains(" x ");
+    let is_plain = !unit.contains(['/', '*']) && !words(unit).iter().any(|word| word == "x");
     look_up(&TIMES, &letters(unit.split_whitespace().next()?)).filter(|_| is_plain)
 }
 
@@ -257,7 +257,10 @@ mod tests {
             ["mins", "hours since 2020-01-01", "m", "m/s"].map(seconds),
             [Some(60.0), Some(3600.0), None, None]
         );
-        assert_eq!(["min*10", "minutes x 10"].map(seconds), [None; 2]);
+        assert_eq!(
+            ["min*10", "minutes x 10", "min (x10)"].map(seconds),
+            [None; 3]
+        );
         assert_eq!(
             ["1e3m", " 25 mph", "7", "nan"].map(split),
             [("1e3", "m"), ("25", "mph"), ("7", ""), ("nan", "")]

@@ -77,6 +77,8 @@ pub enum Error {
         "it states no coordinate system, and its cells of {0} look like degrees. If they are, add --crs EPSG:4326, or the code of their own system; if they are metres, add --crs local"
     )]
     UnstatedDegrees(f64),
+    #[error("it states no coordinate system, and its numbers, from {} to {}, look like degrees. If they are, add --crs EPSG:4326, or the code of their own system; if they are metres, add --crs local", .0.min, .0.max)]
+    ShapesInDegrees(Bounds),
     #[error(
         "it is not in true metres, and too wide to be drawn in {0}; give --crs with a system that suits the whole area, or cut out a part of it"
     )]

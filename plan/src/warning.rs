@@ -125,7 +125,7 @@ pub enum Warning {
     )]
     MissedSteps(Source, Point),
     #[error(
-        "{0} has ridges or ditches one cell wide, as at {1}, and diagonal and knight's moves step over them as if they were flat. Use finer cells or --moves 4, or put them in --closed"
+        "{0} has ridges, ditches or steps one cell wide, as at {1}, and diagonal and knight's moves smooth them or step over them. Use finer cells or --moves 4, or put them in --closed"
     )]
     SkippedRidge(Source, Point),
     #[error(
@@ -140,6 +140,10 @@ pub enum Warning {
         "{0}: its band and its vertical system state different units, and the band's is used; gdalwarp may have converted the heights and left that as it was"
     )]
     TwoHeightUnits(Source),
+    #[error(
+        "in much of its area the hazard is gone again by the next slice, so it may pass elsewhere between two slices, unseen; give closer slices, the greatest value since the slice before, or --arrival"
+    )]
+    FleetingHazard,
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
     PeopleWithoutHeight(Source, usize),
     #[error(

@@ -55,13 +55,21 @@ def layer(name: str, frame: Any) -> _native.Layer:
 
 def as_wkt(crs: Any) -> str:
     """A system's own shift to WGS 84 is read only from the older form of well-known text."""
-    return str(crs.to_wkt("WKT1_GDAL") if getattr(crs, "is_bound", False) else crs.to_wkt())
+    is_bound = getattr(crs, "is_bound", False)
+    return str(crs.to_2d().to_wkt("WKT1_GDAL") if is_bound else crs.to_wkt())
 
 
 def _texts(column: Any) -> list[str]:
     def text(value: object) -> str:
         if isinstance(value, timedelta):
             return f"{value.total_seconds()}s"
+        if isinstance(value, bytes):
+            return value.decode(errors="replace")
+        if isinstance(value, dict):
+            # NaN is not JSON.
+            value = {
+                key: it for key, it in value.items() if not (isinstance(it, float) and np.isnan(it))
+            }
         if isinstance(value, np.ndarray | list | tuple | set | dict):
             return json.dumps(value, default=_plain, ensure_ascii=False)
         return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)

@@ -79,6 +79,8 @@ class _Call:
         if isinstance(value, np.timedelta64):
             return f"{value / np.timedelta64(1, 's')}s"
         if isinstance(value, numbers.Real):
+            if name.startswith(LAYERS_ONLY):
+                raise TypeError(f"{name}: expected a path or a layer, found the number {value}")
             # The text of a float32 is the number that was meant: 0.3, and not 0.30000001.
             return float(str(value)) if isinstance(value, np.floating) else float(value)
         if is_instance(value, "xarray", "Dataset"):

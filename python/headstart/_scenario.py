@@ -143,7 +143,8 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
         )
     elif len(steps) == len(sizes) == 2:
         # A resolution that rioxarray has stored outlives coarsening.
-        if (is_signed or system_of(labels.coords)) and _is_larger(min(steps.values()), max(sizes)):
+        is_small = any(map(_is_larger, sorted(steps.values()), sorted(sizes)))
+        if (is_signed or system_of(labels.coords)) and is_small:
             _arrays.warn(
                 f"cell_size: it does not fit the coordinates of {labels.name}; is it stale?"
             )

@@ -191,17 +191,17 @@ def test_a_bands_unit_comes_before_the_sidecars_unit_of_the_file(tmp_path):
     assert escape(dem=noted(heights, UNITS="feet")) == uphill
 
 
-@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
 def test_a_drawing_in_a_tiff_is_doubted(tmp_path):
-    drawing = saved(tmp_path / "plan.tif", [0, 40, 255, 200], transform=None, crs=None)
+    drawing = saved(tmp_path / "plan.tif", [[0, 40, 200, 255], [255] * 4])
     with pytest.warns(UserWarning, match="even grey walls"):
-        headstart.plan(walkable=drawing, cell_size=1, exits="edge")
+        headstart.plan(walkable=drawing, exits="edge")
 
 
 def test_a_geotiff_of_depths_is_turned_over(tmp_path):
     uphill = escape(dem=saved(tmp_path / "heights.tif", RAMP))
     assert escape(dem=saved(tmp_path / "tagged.tif", -RAMP, positive="down")) == uphill
     assert escape(dem=noted(saved(tmp_path / "noted.tif", -RAMP), positive="down")) == uphill
+    assert escape(dem=saved(tmp_path / "copy.tif", -RAMP, standard_name="depth")) == uphill
     named = xr.DataArray(-RAMP, PLACES, name="z", attrs={"standard_name": "depth"})
     named.rio.write_crs(32633).to_netcdf(tmp_path / "named.nc")
     assert escape(dem=tmp_path / "named.nc") == uphill
@@ -258,3 +258,14 @@ def test_a_scale_and_an_offset_count_with_a_vertical_system_too(tmp_path, crs):
 def test_two_units_of_height_are_told_of(tmp_path):
     with pytest.warns(UserWarning, match="different units"):
         escape(dem=saved(tmp_path / "dem.tif", RAMP, crs="EPSG:32633+6360", units="m"))
+
+
+def test_a_place_is_no_layer():
+    with pytest.raises(TypeError, match="expected a path or a layer"):
+        escape(closed=(1, 2))
+
+
+def test_lines_in_degrees_are_not_taken_for_metres():
+    road = geopandas.GeoSeries([shapely.LineString([(15, 45), (15.01, 45)])])
+    with pytest.raises(ValueError, match="look like degrees"):
+        headstart.plan(roads=road, exits=(15, 45))

@@ -27,6 +27,13 @@ const MASK: u32 = 4;
 const MAX_IMAGES: usize = 10_000;
 const MAX_BANDS: usize = 100_000;
 
+/// The keys whose values may say that a raster holds depths, as GDAL copies them from NetCDF.
+pub const DIRECTION_KEYS: [&str; 3] = ["positive", "NC_GLOBAL#GDAL_positive", "standard_name"];
+
+pub fn is_downwards(value: &str) -> bool {
+    value.eq_ignore_ascii_case("down") || value == "depth" || value.starts_with("sea_floor_depth")
+}
+
 /// What is said of one band, in the file or in its sidecar.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -66,7 +73,7 @@ impl Notes {
                     "unittype" => self.unit = text()?,
                     "units" => self.unit = self.unit.take().or(text()?),
                     "colorinterp" => self.is_alpha = item.text()?.eq_ignore_ascii_case("alpha"),
-                    "positive" => self.is_depth = item.text()?.eq_ignore_ascii_case("down"),
+                    "direction" => self.is_depth |= is_downwards(&item.text()?),
                     _ => {}
                 }
                 return Ok(());
@@ -186,8 +193,9 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
     let mut noted = BTreeMap::<_, Notes>::new();
     // Without one, it does not matter whether the rest is sound.
     let matters = |text: &&str| {
-        let mut keys = ["role", "NODATA_VALUES", "positive"]
+        let mut keys = ["role", "NODATA_VALUES"]
             .into_iter()
+            .chain(DIRECTION_KEYS)
             .chain(units::KEYS);
         keys.any(|it| text.contains(it))
     };
@@ -201,7 +209,7 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
         // are a colour, which masks no band by itself.
         let plain = || match item.attribute("name")? {
             name if units::KEYS.contains(&&*name) => Some("units".into()),
-            name if name == "positive" => Some(name),
+            name if DIRECTION_KEYS.contains(&&*name) => Some("direction".into()),
             name if name == "NODATA_VALUES" && !item.text().ok()?.trim().contains(' ') => {
                 Some("nodatavalue".into())
             }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::bands::Notes;
+use super::bands::{DIRECTION_KEYS, Notes};
 use super::georeference::{from_transform, six_numbers};
 use super::xml;
 use crate::GridSpec;
@@ -143,7 +143,7 @@ fn take_metadata(notes: &mut Notes, metadata: &str) -> Result<()> {
     for item in xml::elements(metadata) {
         let item = item?;
         match item.attribute("key").as_deref() {
-            Some("positive") => notes.take("positive", &item)?,
+            Some(key) if DIRECTION_KEYS.contains(&key) => notes.take("direction", &item)?,
             Some(key) if units::KEYS.contains(&key) => notes.take("units", &item)?,
             _ => {}
         }

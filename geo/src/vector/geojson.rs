@@ -35,9 +35,12 @@ struct Object<'a> {
 }
 
 pub fn read(text: &str) -> Result<Features> {
-    let mut root: Object = serde_json::from_str(text).context("this is not valid GeoJSON")?;
+    let root: Object = serde_json::from_str(text).context("this is not valid GeoJSON")?;
     // The 2008 edition of the format could name a system, and GDAL still writes that.
-    let system = match root.crs.take() {
+    // PostGIS writes it in each geometry.
+    let of_geometry = (root.features.iter().flatten().chain([&root]))
+        .find_map(|it| it.geometry.as_ref()?.crs.as_ref());
+    let system = match root.crs.as_ref().or(of_geometry) {
         Some(crs) => {
             let name = crs["properties"]["name"]
                 .as_str()
@@ -186,6 +189,14 @@ mod tests {
             read.points()
                 .eq([Point::new(1.0, 2.0), Point::new(3.0, 4.0)])
         );
+    }
+
+    #[test]
+    fn a_geometry_may_name_the_system() {
+        let text = r#"{"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2],
+            "crs": {"type": "name", "properties": {"name": "EPSG:26710"}}}}"#;
+        let system = read(text).unwrap().system;
+        assert!(matches!(system, System::Stated(crs) if crs.name == "EPSG:26710"));
     }
 
     #[test]

@@ -25,6 +25,8 @@ pub const MAX_DISTORTION: f64 = 0.02;
 const DEGREE_CELL: f64 = 0.045;
 /// The same for an image, which may be a fine floor plan.
 const DEGREE_PIXEL: f64 = 0.002;
+/// Ground that is less across than this is more often in degrees than in metres.
+const DEGREE_AREA: f64 = 5.0;
 
 /// The map's system: the base's own, or else `--crs`, or else what another layer states. A base
 /// that is not in true metres is marked for reprojection.
@@ -130,7 +132,17 @@ fn system_of_ground(
         assumed: ground.crs.as_ref(),
     };
     let own = within(layer, target.system_of(features))?;
-    let Some((own, area)) = own.zip(Bounds::around(features.points())) else {
+    let Some(area) = Bounds::around(features.points()) else {
+        return Ok(known);
+    };
+    let Some(own) = own else {
+        let is_degrees =
+            area.could_be_degrees() && area.diagonal() < DEGREE_AREA && !is_at_origin(area);
+        let is_local = matches!(ground.crs, Some(AssumedCrs::Local));
+        within(
+            layer,
+            require(is_local || !is_degrees, Error::ShapesInDegrees(area)),
+        )?;
         return Ok(known);
     };
     if known.as_ref().is_some_and(|crs| !distorts(crs, &own, area)) {
@@ -148,12 +160,16 @@ fn system_of_ground(
     Ok(Some(utm))
 }
 
+/// Plain metres mostly start near zero, and degrees seldom do.
+fn is_at_origin(area: Bounds) -> bool {
+    area.grown(area.diagonal()).contains(Point::default())
+}
+
 /// Refuses a raster that states no system, and whose numbers look like degrees.
 fn refuse_degrees(grid: GridSpec) -> Result<()> {
     let (bounds, step) = (grid.bounds(), grid.cell_sides().x);
-    let at_origin = bounds.grown(bounds.diagonal()).contains(Point::default());
     require(
-        !bounds.could_be_degrees() || at_origin || step > DEGREE_CELL,
+        !bounds.could_be_degrees() || is_at_origin(bounds) || step > DEGREE_CELL,
         Error::UnstatedDegrees(step),
     )
 }

@@ -290,7 +290,9 @@ fn walkable_raster(
     if !has(|value| value == 0.0 || value.is_nan()) && raster.find(|it| it != first).is_some() {
         log.warn(Warning::AllWalkable(layer.clone()));
     }
-    if !raster.grid.georeferenced && has(|it| it > 1.0 && it < 128.0) && has(|it| it == 255.0) {
+    let is_white =
+        || 2 * par_count(&raster.values, |it| it == 255.0) > raster.values.values().len();
+    if has(|it| it > 1.0 && it < 128.0) && is_white() {
         log.warn(Warning::GreyWalls(layer.clone()));
     }
     if raster.kind == Kind::Values && has(f32::is_nan) && has(|value| value == 0.0) {

@@ -87,6 +87,7 @@ const NO_ACCESS: &[&str] = &[
 const PLAIN_BANS: &[&str] = &[
     "closed", "blocked", "locked", "impassable", "prohibited", "forbidden", "denied",
     "no access", "no entry", "not allowed", "not permitted", "not open",
+    "shut", "flooded", "destroyed", "collapsed", "washed out", "under construction",
 ];
 /// These show that anyone can get past a barrier, which `private` does not.
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
@@ -243,6 +244,7 @@ impl Profile {
         };
         let is_shut = is_barred
             || tags.is_set("impassable")
+            || tags.bans("status")
             || tags.is_set("disused")
             || tags.is_set("locked")
             || tags.is_set("abandoned")
@@ -263,8 +265,14 @@ impl Profile {
             ),
             By::Car => {
                 let of_class = classes.iter().map(|(row, factor)| row[by].1 * factor / 3.6);
+                // A limit for one direction says nothing of the other.
+                let is_given = |key| !tags.get(key).is_empty();
+                let is_whole = is_given("maxspeed")
+                    || is_given("maxspeed:forward") && is_given("maxspeed:backward");
+                let limit = speed_limit(tags);
+                let of_class = of_class.filter(|_| !is_whole || limit.is_none());
                 (
-                    speed_limit(tags).or(of_class.reduce(f64::min)),
+                    of_class.chain(limit).reduce(f64::min),
                     tags.directions().unwrap_or_default(),
                 )
             }
@@ -436,6 +444,9 @@ mod tests {
             ("highway=service|access=['no;private', 'yes']", [0, 0]),
             ("highway=service|access=no|motor_vehicle=unknown", [0, 0]),
             ("highway=motorway|foot=use_sidepath", [0, 90]),
+            ("highway=service|access=Washed out", [0, 0]),
+            ("highway=service|maxspeed:backward=100", [4, 15]),
+            ("highway=service|status=impassable", [0, 0]),
             ("highway=construction", [0, 0]),
             ("highway=service|foot=False", [0, 15]),
             ("highway=service|access=(2:private,no)", [0, 0]),

@@ -5,7 +5,7 @@ use headstart_geo::units;
 /// All that a profile looks at.
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
-    "highway", "name", "ref", "route", "barrier", "locked", "impassable", "smoothness",
+    "highway", "name", "ref", "route", "barrier", "locked", "impassable", "smoothness", "status",
     "access", "foot", "vehicle", "motor_vehicle", "motorcar", "emergency", "motorroad",
     "oneway", "oneway:motorcar", "oneway:motor_vehicle", "oneway:vehicle", "junction",
     "motor_vehicle:forward", "motor_vehicle:backward", "motorcar:forward", "motorcar:backward",

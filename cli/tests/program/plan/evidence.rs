@@ -223,3 +223,22 @@ fn earlier_results_go_even_if_their_summary_was_moved() {
             && !site.path("out/min_speed.tif").exists()
     );
 }
+
+#[test]
+fn a_front_that_passes_between_slices_is_doubted() {
+    let site = Site::new();
+    for (slices, is_doubted) in [
+        (["0 0 0 0", "1 0 0 0", "0 0 1 0", "0 0 0 0"], true),
+        (["0 0 0 0", "1 0 0 0", "1 1 1 0", "1 1 1 0"], false),
+    ] {
+        for (at, cells) in slices.iter().enumerate() {
+            site.grid(&format!("d{at}.asc"), (0.0, 0.0), 10.0, cells);
+        }
+        let flags =
+            "--slices d0.asc d1.asc d2.asc d3.asc --threshold 1 --time-unit min --exits unreached";
+        assert_eq!(
+            site.plan(flags).err.contains("between two slices"),
+            is_doubted
+        );
+    }
+}

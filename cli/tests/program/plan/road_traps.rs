@@ -263,7 +263,14 @@ fn a_refuge_is_not_entered_from_a_tunnel_under_it() {
     for (tunnel, status) in [("no", "escapes"), ("yes", "no_route")] {
         let tags = json!({"highway": "service", "tunnel": tunnel});
         let site = site(LATE, &[(json!([[50, 120], [350, 120]]), tags)]);
-        let tower = json!([[[200, 80], [230, 80], [230, 130], [200, 130], [200, 80]]]);
+        let tower = json!([[
+            [200, 80],
+            [230, 80],
+            [230, 130],
+            [200, 130],
+            [200, 120],
+            [200, 80]
+        ]]);
         site.features("tower.json", &[("Polygon", tower, json!({}))]);
         site.grid("tower.asc", (0.0, 0.0), 100.0, "0 0 1 0 / 0 0 0 1");
         for tower in ["tower.json", "tower.asc"] {

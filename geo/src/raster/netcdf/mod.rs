@@ -225,12 +225,13 @@ impl Variable {
     }
 
     fn is_depth(&self) -> bool {
-        let stated = [self.data.text("positive"), self.file.text("GDAL_positive")];
-        let name = self.data.text("standard_name");
-        match stated.iter().find(|it| !it.is_empty()) {
-            Some(way) => way.eq_ignore_ascii_case("down"),
-            None => name == "depth" || name.starts_with("sea_floor_depth"),
-        }
+        let stated = [
+            self.data.text("positive"),
+            self.file.text("GDAL_positive"),
+            self.data.text("standard_name"),
+        ];
+        let first = stated.iter().find(|it| !it.is_empty());
+        first.is_some_and(|it| super::bands::is_downwards(it))
     }
 
     /// The values of some steps, of which this is one.

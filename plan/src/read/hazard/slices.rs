@@ -19,6 +19,9 @@ use crate::read::stated;
 use crate::results::{SliceSpan, TimedSlice};
 use crate::{Error, Result, Warning};
 
+/// If more than this share of the hazard is seen in only one slice, much may be seen in none.
+const FLEETING: f64 = 1.0 / 3.0;
+
 /// What the slices so far show.
 struct Series {
     cells: Placement,
@@ -57,7 +60,7 @@ pub fn read(
         log.warn(Warning::MissingSlices(before.clone()));
     }
     let is_dry = options.nodata.meaning == Some(NodataMeans::Never);
-    let (mut series, mut before) = (None, 0.0);
+    let (mut series, mut before, mut fleeting) = (None, 0.0, 0);
     let (mut doubt, mut previous, mut is_rising) = (None, None, false);
     for (index, &(_, layer)) in slices.iter().enumerate() {
         log.step(index, slices.len())?;
@@ -70,6 +73,9 @@ pub fn read(
             return Err(Error::OtherGrid(slices[0].1.clone()).at(layer));
         }
         let threshold = series.threshold(given.threshold, (layer, &slice), slices[0].1, log)?;
+        if index > 1 {
+            fleeting += series.clear_again(&slice.values, threshold, before, is_dry);
+        }
         before = index
             .checked_sub(1)
             .map_or(0.0, |before| rounded_down(slices[before].0));
@@ -97,6 +103,9 @@ pub fn read(
     let is_capped = (options.caution.horizon).is_some_and(|it| it <= slices[slices.len() - 1].0);
     if !is_capped && (is_rising || clear_until.values().contains(&before)) {
         log.warn(Warning::StillSpreading);
+    }
+    if fleeting as f64 > FLEETING * par_count(&clear_until, f32::is_finite) as f64 {
+        log.warn(Warning::FleetingHazard);
     }
     // Ground that no slice covers is told of where it is walked, as is any other that is unknown.
     let late = par_count(&unknown, |unknown| unknown) - par_count(&clear_until, f32::is_nan);
@@ -199,6 +208,15 @@ impl Series {
             }
         };
         Ok(value as f32)
+    }
+
+    /// Counts the cells that were clear until this time, and are so again in a slice.
+    fn clear_again(&self, values: &Grid<f32>, threshold: f32, until: f32, is_dry: bool) -> usize {
+        let cells = self.clear_until.values().iter().zip(values.values());
+        let is_clear = |value: f32| (value < threshold) | (is_dry & value.is_nan());
+        cells
+            .filter(|&(&time, &value)| (time == until) & is_clear(value))
+            .count()
     }
 
     /// Takes in the next slice. `before` is the time of the last.

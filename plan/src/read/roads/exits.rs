@@ -7,6 +7,7 @@ use headstart_core::network::Place as OnRoad;
 use headstart_core::network::queues::Refuge;
 use headstart_geo::outline::Outline;
 use headstart_geo::rasterize::Cover;
+use headstart_geo::segment::Nearest;
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Placement, Point};
 
@@ -205,8 +206,10 @@ fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Fou
             return Ok(Found::Spans(spans));
         }
     }
+    let is_door =
+        |it: &Nearest| matches!(shape, Shape::Point(_)) || !roads.street(it.segment).is_fenced;
     let nearest = |point| match is_refuge {
-        true => roads.way_on(point, reach),
+        true => roads.way_on(point, reach).filter(is_door),
         false => roads.index().nearest(point),
     };
     let walks = shape

@@ -23,9 +23,14 @@ fn short_name(key: &str) -> Option<&str> {
         .filter(|_| !key.starts_with("motor_vehicle:"))
 }
 
+/// A column called `status` is seldom OpenStreetMap's, so it is doubted and not read.
+fn column_keys() -> impl Iterator<Item = &'static str> {
+    KEYS.iter().copied().filter(|&key| key != "status")
+}
+
 /// Whether a column is read as a tag.
 pub fn is_tag(name: &str) -> bool {
-    let names = KEYS.iter().flat_map(|&key| [Some(key), short_name(key)]);
+    let names = column_keys().flat_map(|key| [Some(key), short_name(key)]);
     names.flatten().any(|it| column_key(it) == column_key(name))
 }
 
@@ -70,7 +75,7 @@ impl TagColumns {
         let class = column("fclass")
             .or(column("osm_id").and(column("type")))
             .or(column("connectors").and(column("class")));
-        let find = |&key: &&'static str| {
+        let find = |key: &'static str| {
             let short = || column(short_name(key)?);
             let other = || class.filter(|_| key == "highway");
             Some((key, column(key).or_else(short).or_else(other)?))
@@ -83,7 +88,7 @@ impl TagColumns {
                 .map(move |at| (key, at))
         };
         let (columns, others) = (
-            Vec::from_iter(KEYS.iter().filter_map(find).flat_map(with_twins)),
+            Vec::from_iter(column_keys().filter_map(find).flat_map(with_twins)),
             Vec::from_iter(
                 ["other_tags", "all_tags", "tags"]
                     .into_iter()
@@ -196,7 +201,7 @@ fn pairs(text: &str) -> Vec<(String, String)> {
         let parts = Vec::from_iter(
             parts
                 .map(|it| it.trim_matches([' ', ':']))
-                .filter(|it| !it.is_empty()),
+                .filter(|it| !["", "key", "value"].contains(it)),
         );
         return parts
             .array_windows()
