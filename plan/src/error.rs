@@ -99,7 +99,9 @@ pub enum Error {
     NothingWalkable,
     #[error("--walkable can be repeated only for files of lines and polygons")]
     SeveralGroundRasters,
-    #[error("--speed-attribute needs lines or polygons, in --speed or else in --walkable")]
+    #[error(
+        "--speed-attribute needs a layer of lines or polygons in --speed, --walkable or --roads; OpenStreetMap has its own speeds"
+    )]
     NoFeaturesForSpeeds,
     #[error("name the attribute that holds its speeds with --speed-attribute")]
     NoSpeedAttribute,

@@ -227,25 +227,15 @@ impl Terrain {
         near
     }
 
+    pub fn has_speeds(&self) -> bool {
+        self.speeds.is_some()
+    }
+
     pub fn speed_at(&self, cell: Cell) -> f64 {
         match self.speeds.as_ref().map(|speeds| speeds[cell]) {
             Some(0.0) => self.closed_speeds.get(&cell).map_or(0.0, |&it| it.into()),
             speed => speed.map_or(self.top_speed, f64::from),
         }
-    }
-
-    /// The seconds that a route may gain by cells moving each edge between speeds that it crosses.
-    /// `reach` is how many metres they may move one.
-    pub fn gain_at_edges(&self, route: impl Iterator<Item = Cell>, reach: f64) -> f64 {
-        let (Some(speeds), Some(_)) = (&self.speeds, &self.fences) else {
-            return 0.0;
-        };
-        let paces = Vec::from_iter(route.map(|cell| 1.0 / f64::from(speeds[cell])));
-        reach
-            * paces
-                .array_windows()
-                .map(|[a, b]| (a - b).abs())
-                .sum::<f64>()
     }
 
     pub fn add(&mut self, cell: Cell, speed: f64) {

@@ -144,6 +144,10 @@ pub enum Warning {
         "in much of its area the hazard is gone again by the next slice, so it may pass elsewhere between two slices, unseen; give closer slices, the greatest value since the slice before, or --arrival"
     )]
     FleetingHazard,
+    #[error(
+        "walls keep the hazard to a small part of the floor; if those are drawn furniture or doors, move --ignite or give --open"
+    )]
+    ShutIn,
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
     PeopleWithoutHeight(Source, usize),
     #[error(

@@ -71,7 +71,7 @@ def _texts(column: Any) -> list[str]:
                 key: it for key, it in value.items() if not (isinstance(it, float) and np.isnan(it))
             }
         if isinstance(value, np.ndarray | list | tuple | set | dict):
-            return json.dumps(value, default=_plain, ensure_ascii=False)
+            return json.dumps(value, default=_plain, skipkeys=True, ensure_ascii=False)
         return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
     pairs = zip(column.array, column.isna(), strict=True)

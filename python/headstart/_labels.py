@@ -55,7 +55,7 @@ def name_of(value: Any) -> str:
 
 def is_depth(value: Any) -> bool:
     name = str(attributes(value).get("standard_name", ""))
-    implied = "down" if name == "depth" or name.startswith("sea_floor_depth") else ""
+    implied = "down" if name.startswith(("depth", "sea_floor_depth")) else ""
     return str(attributes(value).get("positive", implied)).lower() == "down"
 
 

@@ -202,6 +202,8 @@ def test_a_geotiff_of_depths_is_turned_over(tmp_path):
     assert escape(dem=saved(tmp_path / "tagged.tif", -RAMP, positive="down")) == uphill
     assert escape(dem=noted(saved(tmp_path / "noted.tif", -RAMP), positive="down")) == uphill
     assert escape(dem=saved(tmp_path / "copy.tif", -RAMP, standard_name="depth")) == uphill
+    both = saved(tmp_path / "both.tif", RAMP, standard_name="depth", positive="up")
+    assert escape(dem=both) == uphill
     named = xr.DataArray(-RAMP, PLACES, name="z", attrs={"standard_name": "depth"})
     named.rio.write_crs(32633).to_netcdf(tmp_path / "named.nc")
     assert escape(dem=tmp_path / "named.nc") == uphill

@@ -31,7 +31,9 @@ const MAX_BANDS: usize = 100_000;
 pub const DIRECTION_KEYS: [&str; 3] = ["positive", "NC_GLOBAL#GDAL_positive", "standard_name"];
 
 pub fn is_downwards(value: &str) -> bool {
-    value.eq_ignore_ascii_case("down") || value == "depth" || value.starts_with("sea_floor_depth")
+    value.eq_ignore_ascii_case("down")
+        || value.starts_with("depth")
+        || value.starts_with("sea_floor_depth")
 }
 
 /// What is said of one band, in the file or in its sidecar.
@@ -41,7 +43,7 @@ pub struct Notes {
     pub unit: Option<String>,
     pub coding: Coding,
     pub is_alpha: bool,
-    pub is_depth: bool,
+    pub is_depth: Option<bool>,
 }
 
 pub struct Page {
@@ -73,7 +75,14 @@ impl Notes {
                     "unittype" => self.unit = text()?,
                     "units" => self.unit = self.unit.take().or(text()?),
                     "colorinterp" => self.is_alpha = item.text()?.eq_ignore_ascii_case("alpha"),
-                    "direction" => self.is_depth |= is_downwards(&item.text()?),
+                    "direction" => {
+                        // A direction overrules what a name implies.
+                        let text = item.text()?.to_lowercase();
+                        let stated = ["up", "down"].contains(&&*text).then(|| text == "down");
+                        self.is_depth = stated
+                            .or(self.is_depth)
+                            .or(is_downwards(&text).then_some(true));
+                    }
                     _ => {}
                 }
                 return Ok(());
@@ -89,7 +98,7 @@ impl Notes {
             unit: self.unit.or(other.unit),
             coding: self.coding.or(other.coding),
             is_alpha: self.is_alpha || other.is_alpha,
-            is_depth: self.is_depth || other.is_depth,
+            is_depth: self.is_depth.or(other.is_depth),
         }
     }
 }

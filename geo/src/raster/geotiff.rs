@@ -152,7 +152,7 @@ impl Tiff {
             crs: self.crs(band)?,
             nodata: notes.coding.nodata,
             unit: notes.unit.clone(),
-            is_depth: notes.is_depth,
+            is_depth: notes.is_depth == Some(true),
             name: notes.name.clone().unwrap_or_default(),
             ..Raster::new(grid, values, Kind::Values)
         };

@@ -201,7 +201,7 @@ pub(crate) fn read(path: &Path, name: Option<&str>) -> Result<Raster> {
                 description: sidecar.description,
                 name: notes.name.unwrap_or_default(),
                 unit: notes.unit,
-                is_depth: notes.is_depth,
+                is_depth: notes.is_depth == Some(true),
                 ..ascii::read(files::open(path)?, notes.coding)?
             }
         }

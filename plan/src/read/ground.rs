@@ -121,6 +121,14 @@ pub fn read(
     terrain.corners = ground.map_or_else(Corners::default, |shapes| Corners::new(shapes, map));
     for shapes in outlines {
         cell_size::warn_of_gaps(&shapes, &terrain.walkable, map, log);
+        // Slow ground between two lines is lost like any other gap.
+        let (lines, areas): (Vec<_>, Vec<_>) = shapes
+            .into_iter()
+            .partition(|it| matches!(it.0, Shape::Line(_)));
+        let fastest = lines.iter().map(|it| it.1).fold(0.0, f32::max);
+        if areas.iter().any(|it| it.1 > 0.0 && it.1 < fastest / 2.0) {
+            cell_size::warn_of_gaps(&lines, &terrain.walkable, map, log);
+        }
     }
     Ok(terrain)
 }

@@ -1,7 +1,7 @@
 //! Attributes of the ground and the exits that are not read, but would make an answer worse.
 
 use headstart_geo::text::words;
-use headstart_geo::vector::{Features, column_key, is_number};
+use headstart_geo::vector::{Features, column_key, is_blank, is_number};
 use headstart_geo::{Source, units};
 
 use super::columns::suggests_speed;
@@ -32,11 +32,16 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
             warn_of_shut(layer, features, has_tags, log);
         }
     }
-    if ground.speed_attribute.is_none() {
-        for (layer, features) in roads.chain(&ground.walkable).filter_map(drawn) {
-            if let Some(column) = speed_column(features, ground.by()) {
-                log.warn(Warning::UnusedSpeedAttribute(layer.clone(), column.clone()));
-            }
+    for (layer, features) in roads.chain(&ground.walkable).filter_map(drawn) {
+        // A layer that lacks the column altogether is told of elsewhere.
+        let used = ground
+            .speed_attribute
+            .as_deref()
+            .map(|it| features.column(it));
+        if let Ok(used) = used.transpose()
+            && let Some(column) = speed_column(features, used, ground.by())
+        {
+            log.warn(Warning::UnusedSpeedAttribute(layer.clone(), column.clone()));
         }
     }
 }
@@ -61,6 +66,12 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
             {
                 ""
             }
+            // A shapefile cuts `bridge_status` short.
+            _ if name.len() == 10
+                && matches!(words(name).pop().as_deref(), Some("s" | "st" | "sta")) =>
+            {
+                ""
+            }
             _ => continue,
         };
         let says_so = |cell: &str| {
@@ -81,8 +92,8 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
     }
 }
 
-/// A column that seems to give each feature's speed.
-fn speed_column(features: &Features, by: By) -> Option<&String> {
+/// A column that seems to give speeds where the `used` one, if any, is blank.
+fn speed_column(features: &Features, used: Option<usize>, by: By) -> Option<&String> {
     let is_one = |&(at, name): &(usize, &String)| {
         let key = column_key(name);
         // OpenStreetMap's limit is read as a tag, and no limit slows a walker.
@@ -96,10 +107,16 @@ fn speed_column(features: &Features, by: By) -> Option<&String> {
         .contains(&&*key)
             || by == By::Foot && (key.contains("lim") || key.contains("max"));
         let has_numbers = || {
-            let mut cells = features.features.iter().map(|row| &row.attributes[at]);
+            let rows = features
+                .features
+                .iter()
+                .filter(|row| used.is_none_or(|it| is_blank(&row.attributes[it])));
+            let mut cells = rows.map(|row| &row.attributes[at]);
             cells.any(|cell| is_number(units::split(cell).0))
         };
-        speeds::is_usual_name(&key) || suggests_speed(name) && !is_limit && has_numbers()
+        let is_usual = speeds::is_usual_name(&key);
+        is_usual && used.is_none()
+            || (is_usual || suggests_speed(name)) && !is_limit && has_numbers()
     };
     Some(features.columns.iter().enumerate().find(is_one)?.1)
 }

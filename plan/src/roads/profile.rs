@@ -155,12 +155,18 @@ pub struct Profile {
 impl Tags<'_> {
     /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
     fn bans(self, key: &str) -> bool {
+        let words = self.words(key);
+        let mut items = words.iter().flat_map(|it| it.split([',', '{', '}']));
+        items.any(|it| NO_ACCESS.contains(&it.trim())) || self.says_shut(key)
+    }
+
+    fn says_shut(self, key: &str) -> bool {
         let words = words(self.get(key));
         let pairs = words
             .array_windows()
             .map(|[one, other]| format!("{one} {other}"));
         let mut phrases = words.iter().cloned().chain(pairs);
-        self.says(key, NO_ACCESS) || phrases.any(|it| PLAIN_BANS.contains(&&*it))
+        phrases.any(|it| PLAIN_BANS.contains(&&*it))
     }
 
     /// Of both directions together. Where the two differ, it is as if both had the fewer.
@@ -244,12 +250,12 @@ impl Profile {
         };
         let is_shut = is_barred
             || tags.is_set("impassable")
-            || tags.bans("status")
+            || tags.says_shut("status")
             || tags.is_set("disused")
             || tags.is_set("locked")
             || tags.is_set("abandoned")
             || tags.says("highway", &["construction", "disused"])
-            || tags.says("bridge", &["collapsed", "destroyed"])
+            || tags.says_shut("bridge")
             || (self.by == By::Car && tags.says("smoothness", &["impassable", "very_horrible"]));
         let is_ferry = tags.says("route", &["ferry"]);
         if is_ferry || !is_open(usual) || !classes.iter().all(|(row, _)| is_open(row[by].0)) {
@@ -281,6 +287,7 @@ impl Profile {
             Vec::from_iter(tags.list(key)).join(" / ")
         });
         let level = i32::from(is_bridge) - i32::from(tags.is_set("tunnel"));
+        let layer = tags.get("layer").trim_end_matches(".0").parse();
         let is_high = |word: &String| HIGH_BRIDGES.contains(&&**word);
         let is_low = tags.is_set("ford") || !tags.words("bridge").iter().all(is_high);
         Some(Street {
@@ -299,11 +306,7 @@ impl Profile {
                 || tags.says("highway", &["motorway", "motorway_link"]),
             is_bridge,
             stands: is_bridge && !is_low && self.bridges_stand,
-            level: tags
-                .get("layer")
-                .trim_end_matches(".0")
-                .parse()
-                .unwrap_or(level),
+            level: layer.ok().filter(|&it| it != 0).unwrap_or(level),
             lanes: tags.lanes(directions),
             width: ["width", "width_m", "est_width"]
                 .into_iter()
@@ -331,13 +334,18 @@ impl Profile {
 
     fn access_key(self, tags: Tags) -> Option<&'static str> {
         let mut keys = ACCESS_KEYS[self.by as usize].iter().copied();
-        keys.find(|key| !["", "unknown"].contains(&tags.get(key)))
+        let is_missing =
+            |word: &String| ["unknown", "<na>", "<null>", "null", "nan"].contains(&&**word);
+        keys.find(|key| !tags.words(key).iter().all(is_missing))
     }
 
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
     fn access(self, tags: Tags) -> Option<bool> {
         let key = self.access_key(tags)?;
-        Some(!tags.bans(key) || tags.says("emergency", &["yes", "designated"]))
+        Some(
+            !tags.bans(key)
+                || tags.says("emergency", &["yes", "designated"]) && !tags.says_shut(key),
+        )
     }
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
@@ -447,6 +455,11 @@ mod tests {
             ("highway=service|access=Washed out", [0, 0]),
             ("highway=service|maxspeed:backward=100", [4, 15]),
             ("highway=service|status=impassable", [0, 0]),
+            ("highway=service|access=no|motor_vehicle=<NA>", [0, 0]),
+            ("highway=service|access={private,no}", [0, 0]),
+            ("highway=service|access=flooded|emergency=yes", [0, 0]),
+            ("highway=service|bridge=washed out", [0, 0]),
+            ("highway=primary|maxspeed=25 mph,35 mph", [4, 40]),
             ("highway=construction", [0, 0]),
             ("highway=service|foot=False", [0, 15]),
             ("highway=service|access=(2:private,no)", [0, 0]),

@@ -74,7 +74,16 @@ impl<'a> Tags<'a> {
                 .map(|it: f64| it * size)
                 .or_else(in_feet)
         };
+        // After a unit, a comma can only part a list.
+        let parts = |item: &'a str| {
+            let is_list = item
+                .split(',')
+                .next()
+                .is_some_and(|it| it.ends_with(char::is_alphabetic));
+            item.split(move |it| is_list && it == ',').map(str::trim)
+        };
         self.list(key)
+            .flat_map(parts)
             .filter_map(amount)
             .filter(|it| it.is_normal() && *it > 0.0)
             .reduce(f64::min)

@@ -1,5 +1,7 @@
 //! The grid's own error, and who escapes by less.
 
+use std::f64::consts::FRAC_PI_2;
+
 use headstart_core::Cell;
 use headstart_core::terrain::tobler;
 use headstart_geo::gaps::SHORTCUT;
@@ -15,6 +17,11 @@ use crate::terrain::Terrain;
 const COARSE: f64 = 180.0;
 /// Routes go round ground that is steeper than this.
 const STEEPEST: f64 = 0.5;
+/// The cells that may be cut off a right angle between lines.
+const CUT: f64 = 2.0;
+/// Over so many moves, the steps of a straight line's cells turn by less than `STRAIGHT` radians.
+const STRIDE: usize = 4;
+const STRAIGHT: f64 = 0.52;
 
 #[derive(Default)]
 pub struct GridError {
@@ -57,11 +64,11 @@ impl GridError {
             people.is_empty().then_some(middle),
         );
         for walker in walkers {
-            let (tightest, at_edges) = tightest[walker.person];
+            let (tightest, on_route) = tightest[walker.person];
             let cells = tightest.into_iter().chain([walker.walk.to]);
             let seconds = |cell| metres / terrain.speed_at(cell) * slope_factor(map, terrain, cell);
             let own = cells.clone().chain(ends[walker.person]).map(seconds);
-            let walking = own.fold(across.max(at_edges), f64::max) / walker.pace;
+            let walking = own.fold(across.max(on_route), f64::max) / walker.pace;
             all.add_person(hazard, &people[walker.person], walking, cells);
         }
         all
@@ -106,6 +113,37 @@ impl GridError {
             marginal: self.marginal(),
         })
     }
+}
+
+/// The seconds that a route may gain from the cells of lines and polygons, which move each edge
+/// between speeds that it crosses, and cut each corner that it turns.
+pub fn gain(map: &Map, terrain: &Terrain, route: impl Iterator<Item = Cell>) -> f64 {
+    if terrain.fences.is_none() || !(terrain.has_lines || terrain.has_speeds()) {
+        return 0.0;
+    }
+    let (route, size) = (Vec::from_iter(route), map.cell_size());
+    let pace = |cell| 1.0 / terrain.speed_at(cell);
+    let at_edges = route
+        .array_windows()
+        .map(|&[a, b]| (pace(a) - pace(b)).abs() / 2.0);
+    let marks = Vec::from_iter(route.iter().step_by(STRIDE).filter(|_| terrain.has_lines));
+    let at_corners = marks.array_windows().map(|&[&a, &b, &c]| {
+        let [one, other] = [(a, b), (b, c)].map(|(from, to)| {
+            (
+                to.col as f64 - from.col as f64,
+                to.row as f64 - from.row as f64,
+            )
+        });
+        let turn = (one.0 * other.1 - one.1 * other.0)
+            .atan2(one.0 * other.0 + one.1 * other.1)
+            .abs();
+        if turn > STRAIGHT {
+            CUT * turn / FRAC_PI_2 * pace(b)
+        } else {
+            0.0
+        }
+    });
+    size.x.max(size.y) * at_edges.chain(at_corners).sum::<f64>()
 }
 
 /// Tobler's factor for the steepest way between a cell and the ground around it.

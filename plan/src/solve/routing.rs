@@ -7,6 +7,7 @@ use headstart_core::{Cell, Grid};
 
 use super::NO_PANIC;
 use super::flow::Flow;
+use super::grid_error::gain;
 use super::shortlist::Shortlist;
 use super::walkers::Walker;
 use crate::Result;
@@ -33,7 +34,7 @@ pub struct Routed {
     pub flow: Flow,
     /// The cell where each person ends.
     pub ends: Vec<Option<Cell>>,
-    /// The cell that limits the route of each who escapes, and [`Terrain::gain_at_edges`] of it.
+    /// The cell that limits the route of each who escapes, and [`gain`] along it.
     pub tightest: Vec<(Option<Cell>, f64)>,
     /// Of those with the least time to spare, in that order.
     pub routes: Vec<EscapeRoute>,
@@ -54,8 +55,6 @@ impl Routing<'_> {
             .collect();
 
         let (flow, shortlist) = (Flow::new(self.map, people), Shortlist::new(count));
-        let size = self.map.cell_size();
-        let reach = size.x.max(size.y) / 2.0;
         let shared = Mutex::new((vec![(None, (None, 0.0)); people.len()], people, shortlist));
         router.quickest_all(&starts, |index, answer| {
             let walker = &self.walkers[index];
@@ -68,9 +67,9 @@ impl Routing<'_> {
             let route = answer
                 .into_route()
                 .filter(|_| escapes(deadline, walker.delay));
-            let gain = route.as_ref().map_or(0.0, |route| {
-                self.terrain.gain_at_edges(route.cells(), reach)
-            });
+            let gain = route
+                .as_ref()
+                .map_or(0.0, |route| gain(self.map, self.terrain, route.cells()));
             let mut shared = shared.lock().expect(NO_PANIC);
             let (ends, people, shortlist) = &mut *shared;
             shortlist.offer(deadline - walker.delay, index, || {

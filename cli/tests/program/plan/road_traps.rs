@@ -242,6 +242,10 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("ONEWAYDIR is not read"),
         ),
         (json!({"oneway": "yes", "oneway:bicycle": "no"}), None),
+        (
+            json!({"bridge_sta": "closed"}),
+            Some("bridge_sta seems to close"),
+        ),
         (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open seems to close")),
@@ -474,4 +478,16 @@ fn a_closure_takes_every_line_that_lies_on_it() {
     site.features("closed.json", &[("LineString", part, json!({}))]);
     site.plan(&format!("{STUDY} --from 50,50 --closed closed.json"));
     assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_second_column_of_speeds_is_told_of_where_the_first_is_blank() {
+    for (used, is_doubted) in [(json!(null), true), (json!(5), false)] {
+        let tags = json!({"highway": "service", "speed_ms": used, "speed_kmh": 3});
+        let (_, warnings) = tried(
+            &[(json!([[200, 50], [200, 150]]), tags)],
+            "--speed-attribute speed_ms",
+        );
+        assert_eq!(warnings.contains("speed_kmh"), is_doubted);
+    }
 }

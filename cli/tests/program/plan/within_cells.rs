@@ -173,3 +173,57 @@ fn a_thin_path_has_its_own_speed_and_not_its_neighbours() {
     .plan(&format!("--walkable land.json {flags}"));
     assert_eq!(site.column("escape_s"), "200.000");
 }
+
+#[test]
+fn the_grids_error_allows_for_every_corner_of_a_turned_town() {
+    let (site, block) = (Site::new(), 80.0 / 2f64.sqrt());
+    let at = |u: i32, v: i32| {
+        [
+            f64::from(u + v) * block + 3.0,
+            f64::from(u - v) * block + 1203.0,
+        ]
+    };
+    let street = |points: Vec<[f64; 2]>| ("LineString", json!(points), json!({}));
+    let streets = (0..=20).flat_map(|u| {
+        [
+            street((0..=20).map(|v| at(u, v)).collect()),
+            street((0..=20).map(|v| at(v, u)).collect()),
+        ]
+    });
+    let [x, y] = at(20, 20);
+    site.grid("a.asc", (0.0, 0.0), 2500.0, "9000")
+        .features("town.json", &Vec::from_iter(streets));
+    site.plan(&format!(
+        "--walkable town.json --cell-size 10 --speed 1 --arrival a.asc --time-unit s --crs local \
+         --from 3,1203 --exits {x},{y}"
+    ));
+    assert!(deadline(&site) - error(&site) <= 9000.0 - 3200.0);
+}
+
+#[test]
+fn cells_that_join_a_hairpin_across_slow_ground_are_told_of() {
+    let site = Site::new();
+    let scrub = json!([[[0, 0], [300, 0], [300, 90], [0, 90], [0, 0]]]);
+    let trail = json!([[45, 38], [250, 38], [250, 49], [45, 49]]);
+    site.features(
+        "land.json",
+        &[
+            ("Polygon", scrub, json!({"v": 0.2})),
+            ("LineString", trail, json!({"v": 1})),
+        ],
+    );
+    let flags = "--walkable land.json --speed-attribute v --cell-size 10 --crs local --exits 45,49";
+    assert!(site.plan(flags).err.contains("join"));
+}
+
+#[test]
+fn a_fire_inside_a_drawn_desk_is_doubted() {
+    let site = Site::new();
+    let floor = "1 ".repeat(50);
+    site.grid("floor.asc", (0.0, 0.0), 1.0, &format!("1 1 0 {floor}"));
+    let flags = "--walkable floor.asc --indoors --spread 1m/s --exits 50.5,0.5";
+    for (x, is_doubted) in [(0.5, true), (9.5, false)] {
+        let warnings = site.plan(&format!("{flags} --ignite {x},0.5")).err;
+        assert_eq!(warnings.contains("drawn furniture"), is_doubted);
+    }
+}

@@ -22,6 +22,9 @@ use crate::read::stated;
 use crate::read::vectors::Vectors;
 use crate::{Error, Result, Warning};
 
+/// A hazard that stays in less than this share of the floor may be held by what is no wall.
+const SHUT_IN: f64 = 0.05;
+
 /// The hazard on the map's grid.
 pub fn read(
     spread: &Spread,
@@ -92,6 +95,11 @@ pub fn read(
             inert.len(),
             map.grid.centre(*first),
         ));
+    }
+    let floor = || par_count(setting.floor, |floor| floor) as f64;
+    let reached = || par_count(&arrival, f32::is_normal) as f64;
+    if spread.indoors && (1.0..SHUT_IN * floor()).contains(&reached()) {
+        log.warn(Warning::ShutIn);
     }
     // Going round a wall's corner by way of cells' centres loses time too, and more on larger cells.
     let corners = if spread.indoors { size.x.min(0.5) } else { 0.0 };

@@ -37,7 +37,7 @@ pub struct Drawing<'a> {
     pub top_speed: f64,
     /// Whether a faster road may have been left unread.
     pub may_lack_fastest: bool,
-    /// Whether any layer is not from OpenStreetMap, where a shared node is always meant as a junction.
+    /// Whether any layer is neither OpenStreetMap nor OSMnx's, where a shared node is always a junction.
     pub may_be_noded: bool,
     /// By their id and place, since the ids of unsaved nodes repeat from file to file.
     nodes: FxHashMap<(i64, [u64; 2]), usize>,
@@ -121,7 +121,7 @@ impl<'a> Drawing<'a> {
         let profile = self.options.profile;
         let speeds = speeds::read(layer, features, speed_column, profile.by, log)?;
         let columns = TagColumns::new(layer, features, profile.by, log);
-        self.may_be_noded |= !columns.is_osm && !columns.has_twins;
+        self.may_be_noded |= !columns.has_twins;
         let (mut classless, mut long_bridges) = (Vec::new(), Vec::new());
         let (mut streets, mut drawn, mut not_lines) = (
             FxHashMap::default(),
@@ -180,7 +180,10 @@ impl<'a> Drawing<'a> {
                     let is_twin = |&(line, _): &(usize, usize)| {
                         columns.has_twins || self.roads.lines[line].speed != speed
                     };
-                    if let Some(twin) = drawn.remove(&back).filter(is_twin) {
+                    let differs =
+                        |&(line, _): &(usize, usize)| self.roads.lines[line].speed != speed;
+                    let copy = || drawn.get(&forth).copied().filter(differs);
+                    if let Some(twin) = drawn.get(&back).copied().filter(is_twin).or_else(copy) {
                         self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
                         self.merge(twin, speed, capacity);
                         continue;
