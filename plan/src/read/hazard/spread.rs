@@ -40,7 +40,7 @@ pub fn read(
     ignitions.extend(setting.fire);
     require(!ignitions.is_empty(), Error::NoIgnition)?;
     // Round the steps of a line's cells, the way would be up to 41% longer than the line.
-    let is_along_lines = spread.indoors && setting.has_lines;
+    let is_along_lines = spread.indoors && setting.has_lines && setting.unexplored.is_none();
     let (mut fuel, mut rates, patchiness);
     let (rate, unknown) = match &spread.rate {
         Amount::Everywhere(rate) | Amount::MetresASecond(rate) => {

@@ -125,7 +125,7 @@ impl<'a> Drawing<'a> {
         let (mut classless, mut long_bridges) = (Vec::new(), Vec::new());
         let (mut streets, mut drawn, mut not_lines) = (
             FxHashMap::default(),
-            FxHashMap::<_, (usize, usize)>::default(),
+            FxHashMap::<Vec<usize>, (usize, usize)>::default(),
             Vec::new(),
         );
         for (feature, own_speed) in features.features.iter().zip(speeds) {
@@ -174,22 +174,23 @@ impl<'a> Drawing<'a> {
                 }
                 // A table of directed edges, such as OSMnx's, lists a two-way street once each way.
                 if self.roads.streets[street].directions == [true; 2] {
-                    let last = path.len() - 1;
-                    let [forth, back] = [[0, 1, last - 1, last], [last, last - 1, 1, 0]]
-                        .map(|it| (it.map(|at| path[at]), last));
-                    let is_twin = |&(line, _): &(usize, usize)| {
-                        columns.has_twins || self.roads.lines[line].speed != speed
-                    };
                     let differs =
                         |&(line, _): &(usize, usize)| self.roads.lines[line].speed != speed;
-                    let copy = || drawn.get(&forth).copied().filter(differs);
-                    if let Some(twin) = drawn.get(&back).copied().filter(is_twin).or_else(copy) {
+                    let back = Vec::from_iter(path.iter().rev().copied());
+                    let twin = drawn
+                        .get(&back)
+                        .copied()
+                        .filter(|it| columns.has_twins || differs(it));
+                    if let Some(twin) = twin.or_else(|| drawn.get(&path).copied().filter(differs)) {
                         self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
                         self.merge(twin, speed, capacity);
                         continue;
                     }
                     if path.iter().any(|&vertex| vertex != path[0]) {
-                        drawn.insert(forth, (self.roads.lines.len(), self.roads.sections.len()));
+                        drawn.insert(
+                            path.clone(),
+                            (self.roads.lines.len(), self.roads.sections.len()),
+                        );
                     }
                 }
                 self.roads
