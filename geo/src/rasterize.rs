@@ -117,7 +117,11 @@ pub fn rasterize(shape: &Shape, grid: GridSpec, cover: Cover, mut take: impl FnM
 /// Whether a ring, with no holes, is so thin that it takes every cell that it overlaps.
 pub fn is_thin(ring: &[Point], grid: GridSpec) -> bool {
     let ring = Vec::from_iter(ring.iter().map(|&point| grid.to_grid(point)));
-    2.0 * area(&ring).abs() < THIN * length(&ring)
+    is_narrow(area(&ring).abs(), length(&ring))
+}
+
+fn is_narrow(area: f64, outline: f64) -> bool {
+    2.0 * area < THIN * outline
 }
 
 fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl FnMut(Cell)) {
@@ -125,8 +129,7 @@ fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl F
         return;
     };
     let inside = area(shell).abs() - holes.iter().map(|hole| area(hole).abs()).sum::<f64>();
-    let is_thin = |area: f64, outline: f64| 2.0 * area < THIN * outline;
-    if cover == Cover::Touched || is_thin(inside, rings.iter().map(|ring| length(ring)).sum()) {
+    if cover == Cover::Touched || is_narrow(inside, rings.iter().map(|ring| length(ring)).sum()) {
         fill(rings, grid, take);
         return rings
             .iter()
@@ -135,7 +138,7 @@ fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl F
     }
     let thin_holes = holes
         .iter()
-        .filter(|hole| is_thin(area(hole).abs(), length(hole)));
+        .filter(|hole| is_narrow(area(hole).abs(), length(hole)));
     let mut walls: Vec<Cell> = thin_holes.flat_map(|hole| outline(hole, grid)).collect();
     walls.sort_unstable();
     fill(rings, grid, &mut |cell| {

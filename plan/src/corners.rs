@@ -32,9 +32,6 @@ impl Corners {
     pub fn new(shapes: &[(&Shape, f32)], map: &Map) -> Self {
         let ground = || shapes.iter().filter(|it| it.1 > 0.0).map(|it| it.0);
         let is_line = |shape: &&Shape| matches!(shape, Shape::Line(_));
-        if !ground().any(|shape| is_line(&shape)) {
-            return Self::default();
-        }
         let (mut links, mut cells) = (map.filled(0u8), Vec::new());
         for line in ground().filter(is_line) {
             // Where a line passes through a corner, its cells are not in the order of their sides.
@@ -59,10 +56,7 @@ impl Corners {
         let cut = pairs.filter(|&[one, other]| {
             is_bare_line(one) && is_bare_line(other) && !are_linked(&links, one, other)
         });
-        let linked = |cell| {
-            let around = map.grid.around(cell);
-            Vec::from_iter(around.filter(|&next| are_linked(&links, cell, next)))
-        };
+        let linked = |cell| Vec::from_iter(linked(&links, cell, map));
         // Both legs may reach the tip through one cell.
         let spurs = cells.iter().filter_map(|&tip| match linked(tip)[..] {
             [fork] if is_bare_line(fork) && linked(fork).len() > 2 => Some(vec![fork, tip, fork]),
@@ -107,16 +101,17 @@ fn are_linked(links: &Grid<u8>, one: Cell, other: Cell) -> bool {
     link(one, other).is_some_and(|(first, bit)| links[first] & bit != 0)
 }
 
+/// The cells to which a line leads on from one.
+fn linked(links: &Grid<u8>, cell: Cell, map: &Map) -> impl Iterator<Item = Cell> {
+    let around = map.grid.around(cell);
+    around.filter(move |&next| are_linked(links, cell, next))
+}
+
 /// The shortest way along the lines, by a breadth-first search.
 fn way_round([from, to]: [Cell; 2], links: &Grid<u8>, map: &Map) -> Option<Vec<Cell>> {
     let (mut seen, mut open) = (vec![from], VecDeque::from([vec![from]]));
     while let Some(way) = open.pop_front().filter(|way| way.len() <= LONGEST) {
-        let last = way[way.len() - 1];
-        for next in map
-            .grid
-            .around(last)
-            .filter(|&next| are_linked(links, last, next))
-        {
+        for next in linked(links, way[way.len() - 1], map) {
             let longer = || [&way[..], &[next]].concat();
             if next == to {
                 return Some(longer());

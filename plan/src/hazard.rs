@@ -86,10 +86,8 @@ pub struct Hazard<T = f32> {
     beyond: Exposure,
     /// That of each place that was asked about.
     exposures: Vec<Exposure>,
-    /// Whether its times were worked out on these cells, and so share their error.
-    is_spread: bool,
-    /// The share by which they may be late.
-    excess: f64,
+    /// The share by which its times may be late, if they were worked out on these cells.
+    excess: Option<f64>,
 }
 
 impl Caution {
@@ -124,16 +122,14 @@ impl<T: Time> Hazard<T> {
             unknown,
             beyond: Exposure::Unknown,
             exposures: Vec::new(),
-            is_spread: false,
-            excess: 0.0,
+            excess: None,
         }
     }
 
     /// As [`Self::new`], for times that a search over these cells gave.
     pub fn spread(grid: GridSpec, arrival: Grid<T>, patchiness: f64) -> Self {
         Self {
-            is_spread: true,
-            excess: sixteen_moves_excess(grid.cell_sides()) + PATCHY_EXCESS * patchiness,
+            excess: Some(sixteen_moves_excess(grid.cell_sides()) + PATCHY_EXCESS * patchiness),
             ..Self::new(grid, arrival)
         }
     }
@@ -168,7 +164,6 @@ impl<T: Time> Hazard<T> {
             unknown: overlap.uncovered(),
             beyond,
             exposures,
-            is_spread: self.is_spread,
             excess: self.excess,
         };
         gaps.iter().for_each(|gaps| resampled.doubt(gaps));
@@ -205,7 +200,7 @@ impl<T: Time> Hazard<T> {
         }
         self.arrival = least_within(&self.arrival, cell_size, distance);
         // A spreading hazard has crossed such ground already.
-        if !self.is_spread && self.has_unknown() {
+        if !self.is_spread() && self.has_unknown() {
             self.doubt(&self.near_unknown(distance, cell_size, border, true));
         }
         for (index, place) in places.iter().enumerate() {
@@ -241,7 +236,7 @@ impl<T: Time> Hazard<T> {
 
     /// Whether its times were worked out on these cells.
     pub fn is_spread(&self) -> bool {
-        self.is_spread
+        self.excess.is_some()
     }
 
     /// The cells that are known never to be reached.
@@ -302,9 +297,9 @@ impl<T: Time> Hazard<T> {
     /// cell, and what 16 directions add to its way. A model's times are taken as they are.
     pub fn error_at(&self, cell: Cell) -> [f64; 2] {
         let own: f64 = self.arrival[cell].into();
-        if !self.is_spread || own.is_infinite() {
+        let Some(excess) = self.excess.filter(|_| !own.is_infinite()) else {
             return [0.0; 2];
-        }
+        };
         let steps = self
             .placement
             .grid
@@ -312,13 +307,13 @@ impl<T: Time> Hazard<T> {
             .map(|other| (self.arrival[other].into() - own).abs());
         [
             steps.filter(|step| step.is_finite()).fold(0.0, f64::max),
-            own.max(0.0) * self.excess,
+            own.max(0.0) * excess,
         ]
     }
 
     /// Whether a model gave it, and it may go beyond the map unseen.
     pub fn is_unknown_beyond(&self) -> bool {
-        self.beyond == Exposure::Unknown && !self.is_spread
+        self.beyond == Exposure::Unknown && !self.is_spread()
     }
 
     /// Applies the horizon, and then the margin.

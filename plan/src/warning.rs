@@ -129,7 +129,7 @@ pub enum Warning {
     )]
     SkippedRidge(Source, Point),
     #[error(
-        "{0}: a line climbs steeply across the grid, as at {1}, and the steps of its cells act as switchbacks, so the climb may be far too quick. Draw steep paths as polygons, or as slow lines with no --dem"
+        "{0}: a line climbs steeply across the grid, as at {1}, and the steps of its cells act as switchbacks, so the climb may be far too quick. Draw steep paths as polygons over two cells wide, or as slow lines with no --dem"
     )]
     Switchbacks(Source, Point),
     #[error(

@@ -134,14 +134,13 @@ fn switchback(heights: &Grid<f32>, walkable: &Grid<bool>, rise: f32) -> Option<C
                     && (heights[to] - heights[from]).abs() > rise
             })
     };
-    let in_row = |row| {
-        (0..heights.cols() - 1)
-            .map(|col| Cell::new(row, col))
-            .find(is_one)
-    };
-    (0..heights.rows() - 1)
-        .into_par_iter()
-        .find_map_first(in_row)
+    first_cell(heights.rows() - 1, heights.cols() - 1, is_one)
+}
+
+/// The first cell in so many rows and columns that passes a test.
+fn first_cell(rows: usize, cols: usize, test: impl Fn(&Cell) -> bool + Sync) -> Option<Cell> {
+    let in_row = |row| (0..cols).map(|col| Cell::new(row, col)).find(&test);
+    (0..rows).into_par_iter().find_map_first(in_row)
 }
 
 /// A move takes its slope from its two ends, and so steps over a ridge or a ditch between them.
@@ -172,10 +171,5 @@ fn skipped_ridge(
             (left + right - from - to).abs() > 2.0 * least && cells.iter().all(|&it| walkable[it])
         })
     };
-    let in_row = |row| {
-        (0..heights.cols())
-            .map(|col| Cell::new(row, col))
-            .find(skips)
-    };
-    (0..heights.rows()).into_par_iter().find_map_first(in_row)
+    first_cell(heights.rows(), heights.cols(), skips)
 }

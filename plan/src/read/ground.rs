@@ -8,8 +8,7 @@ use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::Shape;
-use headstart_geo::vector::{Feature, Features};
+use headstart_geo::vector::{Feature, Features, Shape};
 use headstart_geo::{GridSpec, Point, Source, units};
 
 use super::paint::{Drawn, painted, slow_lines, top_speed, with_speeds};
@@ -118,7 +117,9 @@ pub fn read(
     let ground = outlines.iter().find(|shapes| !shapes.is_empty());
     terrain.has_lines = (ground.into_iter().flatten())
         .any(|&(shape, speed)| speed > 0.0 && matches!(shape, Shape::Line(_)));
-    terrain.corners = ground.map_or_else(Corners::default, |shapes| Corners::new(shapes, map));
+    if let Some(shapes) = ground.filter(|_| terrain.has_lines) {
+        terrain.corners = Corners::new(shapes, map);
+    }
     for shapes in outlines {
         cell_size::warn_of_gaps(&shapes, &terrain.walkable, map, log);
         // Slow ground between two lines is lost like any other gap.

@@ -60,18 +60,7 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
                 "yes y true t 1"
             }
             _ if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0",
-            _ if ["stat", "cond", "clos", "restri"]
-                .iter()
-                .any(|it| key.contains(it)) =>
-            {
-                ""
-            }
-            // A shapefile cuts `bridge_status` short.
-            _ if name.len() == 10
-                && matches!(words(name).pop().as_deref(), Some("s" | "st" | "sta")) =>
-            {
-                ""
-            }
+            _ if is_status(name, key) => "",
             _ => continue,
         };
         let says_so = |cell: &str| {
@@ -90,6 +79,16 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
             log.warn(Warning::UnusedStatus(layer.clone(), name.clone(), rows));
         }
     }
+}
+
+fn is_status(name: &str, key: &str) -> bool {
+    // A shapefile cuts `bridge_status` short.
+    let is_cut =
+        name.len() == 10 && matches!(words(name).pop().as_deref(), Some("s" | "st" | "sta"));
+    is_cut
+        || ["stat", "cond", "clos", "restri"]
+            .iter()
+            .any(|it| key.contains(it))
 }
 
 /// A column that seems to give speeds where the `used` one, if any, is blank.

@@ -3,7 +3,6 @@
 //! An evacuation differs from an ordinary journey: private and emergency roads are used, and
 //! ferries do not run. Where a tag has several values, the most cautious counts.
 
-use headstart_geo::text::words;
 use headstart_geo::units;
 use serde::{Deserialize, Serialize};
 
@@ -69,26 +68,6 @@ const ACCESS_KEYS: [&[&str]; 2] = [
     &["foot", "access"],
     &["motorcar", "motor_vehicle", "vehicle", "access"],
 ];
-/// Every other value, such as `private` or `emergency`, lets people out.
-const NO_ACCESS: &[&str] = &[
-    "no",
-    "n",
-    "false",
-    "f",
-    "0",
-    "0.0",
-    "none",
-    "military",
-    "bus",
-    "psv",
-    "discouraged",
-];
-#[rustfmt::skip]
-const PLAIN_BANS: &[&str] = &[
-    "closed", "blocked", "locked", "impassable", "prohibited", "forbidden", "denied",
-    "no access", "no entry", "not allowed", "not permitted", "not open",
-    "shut", "flooded", "destroyed", "collapsed", "washed out", "under construction",
-];
 /// These show that anyone can get past a barrier, which `private` does not.
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
 /// The bridges that are known to be above the water, as a boardwalk or a culvert is not.
@@ -153,22 +132,6 @@ pub struct Profile {
 }
 
 impl Tags<'_> {
-    /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
-    fn bans(self, key: &str) -> bool {
-        let words = self.words(key);
-        let mut items = words.iter().flat_map(|it| it.split([',', '{', '}']));
-        items.any(|it| NO_ACCESS.contains(&it.trim())) || self.says_shut(key)
-    }
-
-    fn says_shut(self, key: &str) -> bool {
-        let words = words(self.get(key));
-        let pairs = words
-            .array_windows()
-            .map(|[one, other]| format!("{one} {other}"));
-        let mut phrases = words.iter().cloned().chain(pairs);
-        phrases.any(|it| PLAIN_BANS.contains(&&*it))
-    }
-
     /// Of both directions together. Where the two differ, it is as if both had the fewer.
     fn lanes(self, directions: [bool; 2]) -> Option<f64> {
         let [both, forth, back] =

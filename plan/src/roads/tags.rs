@@ -1,5 +1,6 @@
 //! OpenStreetMap's tags, as lists, switches and quantities.
 
+use headstart_geo::text::words;
 use headstart_geo::units;
 
 /// All that a profile looks at.
@@ -12,6 +13,18 @@ pub const KEYS: &[&str] = &[
     "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "abandoned", "ford",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
     "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "width", "width_m", "est_width",
+];
+
+/// Every other value, such as `private` or `emergency`, lets people out.
+#[rustfmt::skip]
+const NO_ACCESS: &[&str] = &[
+    "no", "n", "false", "f", "0", "0.0", "none", "military", "bus", "psv", "discouraged",
+];
+#[rustfmt::skip]
+const PLAIN_BANS: &[&str] = &[
+    "closed", "blocked", "locked", "impassable", "prohibited", "forbidden", "denied",
+    "no access", "no entry", "not allowed", "not permitted", "not open",
+    "shut", "flooded", "destroyed", "collapsed", "washed out", "under construction",
 ];
 
 /// The tags of a way or a node, or the attributes of a line, by their [`KEYS`].
@@ -58,6 +71,22 @@ impl<'a> Tags<'a> {
             ["no", "n", "false", "f", "0", "0.0", "none", "null", "nan"].contains(&&**word)
         };
         !self.words(key).iter().all(is_no)
+    }
+
+    /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
+    pub(super) fn bans(self, key: &str) -> bool {
+        let words = self.words(key);
+        let mut items = words.iter().flat_map(|it| it.split([',', '{', '}']));
+        items.any(|it| NO_ACCESS.contains(&it.trim())) || self.says_shut(key)
+    }
+
+    pub(super) fn says_shut(self, key: &str) -> bool {
+        let words = words(self.get(key));
+        let pairs = words
+            .array_windows()
+            .map(|[one, other]| format!("{one} {other}"));
+        let mut phrases = words.iter().cloned().chain(pairs);
+        phrases.any(|it| PLAIN_BANS.contains(&&*it))
     }
 
     /// The least of its quantities that are above zero. One with no unit is in `usual` ones.

@@ -10,9 +10,9 @@ mod spread;
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::{par_count, par_zip};
 use headstart_geo::resample::crop;
+use headstart_geo::time::LONGEST_WAIT;
 use headstart_geo::{Point, check_size};
 
-use headstart_geo::time::LONGEST_WAIT;
 pub use members::listed;
 pub use runs::several_runs;
 pub use slice_times::in_order as slices_in_order;

@@ -150,12 +150,8 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
                     let is_on = [own.from, own.to].map(|end| side.nearest(end).0 <= touching);
                     is_on == [true; 2] && own.length() > 2.0 * touching
                 };
-                copies.extend(
-                    index
-                        .meeting(side.bounds().grown(touching))
-                        .into_iter()
-                        .filter(is_copy),
-                );
+                let near = index.meeting(side.bounds().grown(touching));
+                copies.extend(near.iter().copied().filter(is_copy));
                 let copied =
                     length_along(side, copies[before..].iter().map(|&it| roads.segment(it)));
                 // A longer line may lie on the copy.
@@ -164,10 +160,7 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
                     let shares = own.near(side, touching).filter(|_| !is_copy(&section));
                     shares.is_some_and(|(from, to)| (to - from) * roads.metres(section) > BESIDE)
                 };
-                if index
-                    .meeting(side.bounds().grown(touching))
-                    .into_iter()
-                    .any(is_under)
+                if near.into_iter().any(is_under)
                     || copies.len() == before
                     || copied < side.length() - 2.0 * touching
                 {
