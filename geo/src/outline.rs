@@ -2,12 +2,14 @@
 
 use crate::segment::{Segment, SegmentIndex};
 use crate::vector::Shape;
+use crate::vector::rings::Winding;
 use crate::{Bounds, Point};
 
 pub struct Outline {
     /// A point is one side of no length.
     pub sides: SegmentIndex,
-    is_area: bool,
+    /// How many of them are of its first ring, if it is an area.
+    outer: Option<usize>,
 }
 
 impl Outline {
@@ -23,7 +25,10 @@ impl Outline {
         };
         Self {
             sides: SegmentIndex::new(sides),
-            is_area: matches!(shape, Shape::Polygon(_)),
+            outer: match shape {
+                Shape::Polygon(rings) => rings.first().map(Vec::len),
+                _ => None,
+            },
         }
     }
 
@@ -76,13 +81,45 @@ impl Outline {
             min: point,
             max: Point::new(f64::MAX, point.y),
         };
-        self.is_area && self.sides.meeting(ray).into_iter().filter(crosses).count() % 2 == 1
+        self.outer.is_some_and(|outer| {
+            let mut winding = Winding::default();
+            for at in self.sides.meeting(ray).into_iter().filter(crosses) {
+                let Segment { from, to } = self.sides.segments[at];
+                winding.cross(from.y < to.y, at >= outer);
+            }
+            winding.is_inside()
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ring_that_loops_over_itself_holds_all_that_it_surrounds() {
+        let ring = [
+            (0, 0),
+            (9, 0),
+            (9, 6),
+            (3, 6),
+            (3, 3),
+            (6, 3),
+            (6, 9),
+            (0, 9),
+        ];
+        let shape = Shape::Polygon(vec![
+            ring.map(|(x, y)| Point::new(x.into(), y.into())).into(),
+        ]);
+        let (outline, interior) = (
+            Outline::new(&shape),
+            crate::vector::Interior::new([&shape].into_iter()),
+        );
+        for (at, is_inside) in [(1.0, true), (4.0, true), (8.0, false)] {
+            let at = Point::new(at, at);
+            assert_eq!([outline.holds(at), interior.contains(at)], [is_inside; 2]);
+        }
+    }
 
     #[test]
     fn a_road_is_covered_inside_a_polygon_but_not_in_its_hole() {

@@ -2,7 +2,7 @@
 
 use headstart_core::Cell;
 
-use super::vector::rings::{area, sides};
+use super::vector::rings::{Winding, area, sides};
 use super::vector::{Interior, Shape};
 use crate::{Bounds, GridSpec, Point};
 
@@ -148,24 +148,22 @@ fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl F
     });
 }
 
-/// The cells whose centres are inside, by the even-odd rule. But the first ring makes no holes of its
-/// own, even where it loops over itself, as the front of a fire does.
+/// The cells whose centres are inside.
 fn fill(rings: &[Vec<Point>], grid: GridSpec, take: &mut impl FnMut(Cell)) {
     let first_centre = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
-    let mut cuts: Vec<(usize, f64, i32, bool)> = Vec::new();
+    let mut cuts: Vec<(usize, f64, bool, bool)> = Vec::new();
     for (at, ring) in rings.iter().enumerate() {
         for (a, b) in sides(ring) {
             let rows = first_centre(a.y.min(b.y), grid.rows)..first_centre(a.y.max(b.y), grid.rows);
             let x = |row: usize| a.towards(b, (row as f64 + 0.5 - a.y) / (b.y - a.y)).x;
-            cuts.extend(rows.map(|row| (row, x(row), if a.y < b.y { 1 } else { -1 }, at > 0)));
+            cuts.extend(rows.map(|row| (row, x(row), a.y < b.y, at > 0)));
         }
     }
     cuts.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    // That of the first ring, and of the others.
-    let mut winding = [0; 2];
-    for &[(row, from, turn, is_hole), (_, to, ..)] in cuts.array_windows() {
-        winding[usize::from(is_hole)] += turn;
-        if (winding[0] != 0) != (winding[1] % 2 != 0) {
+    let mut winding = Winding::default();
+    for &[(row, from, is_rising, is_hole), (_, to, ..)] in cuts.array_windows() {
+        winding.cross(is_rising, is_hole);
+        if winding.is_inside() {
             let cols = first_centre(from, grid.cols)..first_centre(to, grid.cols);
             cols.for_each(|col| take(Cell::new(row, col)));
         }

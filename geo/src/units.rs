@@ -27,7 +27,7 @@ const TIMES: [(&[&str], f64); 5] = [
 
 /// Speeds that are not written as a length and a time.
 const SPEEDS: [(&[&str], f64); 6] = [
-    (&["kph", "kmph"], 1.0 / 3.6),
+    (&["kph", "kmph", "kmu", "kmt", "кмч"], 1.0 / 3.6),
     (&["mph"], 0.44704),
     (&["mps"], 1.0),
     (&["fps"], FOOT),

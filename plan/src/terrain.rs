@@ -39,6 +39,8 @@ pub struct Terrain {
     pub corners: Corners,
     /// Whether any of it was drawn as lines, whose cells are a staircase.
     pub has_lines: bool,
+    /// Whether lines with speeds of their own lie on polygons.
+    pub has_trails: bool,
     pub shelters: Shelters,
     /// Where speed varies; it is zero exactly where `walkable` is false.
     speeds: Option<Grid<f32>>,
@@ -93,6 +95,7 @@ impl Terrain {
             fences: None,
             corners: Corners::default(),
             has_lines: false,
+            has_trails: false,
             shelters: Shelters::default(),
             speeds,
             closed_speeds: HashMap::new(),

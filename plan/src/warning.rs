@@ -62,7 +62,7 @@ pub enum Warning {
     GroundGaps(usize, bool),
     #[error("{0} has an attribute of speeds, {1}, which is used only with --speed-attribute")]
     UnusedSpeedAttribute(Source, String),
-    #[error("{0}: the column {1} seems to close {rows}, but is not read: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
+    #[error("{0}: the column {1} may close {rows}, but is not read: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
     UnusedStatus(Source, String, Vec<String>),
     #[error("own speeds are taken for speeds on the fastest {}. If any of that is faster, people are slower everywhere than they seem", match .1 {
         By::Foot => format!("ground that has data, at {} m/s, but some ground has none", number(*.0, 2)),
@@ -117,7 +117,7 @@ pub enum Warning {
     #[error("the cells are so coarse that times may be off by {}{}; a smaller --cell-size reduces the error", duration(*error), if *marginal > 0.0 { format!(", which makes the escape of {} marginal", heads(*marginal)) } else { String::new() })]
     CoarseGrid { error: f64, marginal: f64 },
     #[error(
-        "{0}: its heights are read as metres, although the map's coordinates are not; say which with --dem-unit"
+        "{0}: its heights are read as metres, although its coordinates or the map's are not; say which with --dem-unit"
     )]
     HeightsInMetres(Source),
     #[error(
@@ -247,6 +247,10 @@ pub enum Warning {
         "{0}: {1} is not read, so cars may go the wrong way; if it gives directions, copy it to oneway as yes, -1 or no"
     )]
     UnusedDirections(Source, String),
+    #[error("{0} has no attribute oneway, so cars go both ways on all its lines")]
+    NoDirections(Source),
+    #[error("{0}: the tags of {lines} are cut short, and what closes or slows them may be lost: {list}. Give the .osm or .pbf file", lines = count(.1.len(), "line"), list = some_of(.1))]
+    CutTags(Source, Vec<String>),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
     LongBridges(Source, Vec<String>),
     #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
@@ -470,7 +474,11 @@ pub enum RowFault {
     NoCount,
     #[error("without a delay, setting out at once unless you give --delay")]
     NoDelay,
-    #[error("with more than a point, placed at the middle of the first part")]
+    #[error("without a speed, walked at 1.1 m/s whatever the ground's own")]
+    NoSpeed,
+    #[error("with a door that is narrower than --body, which its cells may still let through")]
+    NarrowDoor,
+    #[error("with a line or an area, placed at the middle of its first part")]
     NotPoint,
     #[error("with no road or walkable ground inside, placed at the middle")]
     NoGround,

@@ -12,6 +12,7 @@ import numpy as np
 from . import _arrays, _frames, _native, _rasters
 from ._extras import is_instance, need
 from ._results import Plan
+from ._units import doubt_attributes
 
 # These take a point only as a layer, and not as (x, y).
 LAYERS_ONLY = ("closed", "open", "people", "sites")
@@ -42,7 +43,7 @@ def plan(study: str | os.PathLike[str] | None = None, /, **options: Any) -> Plan
     """
     if not (study is None or isinstance(study, str | os.PathLike)):
         raise TypeError(f"study: expected the path of a TOML file, found {type(study).__name__}")
-    call = _Call()
+    call = _Call(options)
     keywords = [
         (name, None if value is None else call.convert(name, value))
         for name, value in options.items()
@@ -64,6 +65,7 @@ def plan(study: str | os.PathLike[str] | None = None, /, **options: Any) -> Plan
 class _Call:
     """Puts values in the forms that the native half takes."""
 
+    options: Mapping[str, Any]
     opened: list[str] = field(default_factory=list)
     """The files that arrays were opened from."""
     faults: list[BaseException] = field(default_factory=list)
@@ -85,6 +87,8 @@ class _Call:
             return float(str(value)) if isinstance(value, np.floating) else float(value)
         if is_instance(value, "xarray", "Dataset"):
             value = _rasters.only_variable(name, value)
+        if is_instance(value, "xarray", "DataArray"):
+            doubt_attributes(name, value, self.options)
         if is_instance(value, "xarray", "DataArray") and value.ndim > 1:
             self.opened += filter(None, [value.encoding.get("source")])
             return _rasters.layers(name, value, self.faults)

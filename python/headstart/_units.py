@@ -1,12 +1,18 @@
-"""The unit that an array states. It is never applied, since attributes outlive arithmetic."""
+"""The unit that an array states, which may be stale, since attributes outlive arithmetic."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from . import _arrays, _native
-from ._labels import name_of, stated_unit
+from ._labels import is_depth, name_of, stated_unit
 
 Quantity = Literal["time", "length", "speed"]
+
+QUANTITIES: tuple[Quantity, ...] = ("time", "length", "speed")
+STALE = "if you have converted it, correct its attributes"
+# The keyword that confirms each layer's unit.
+CONFIRMED_BY = {"arrival": "time_unit", "spread": "spread_unit", "dem": "dem_unit"}
 
 
 def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
@@ -27,3 +33,20 @@ def doubt_unit(name: str, array: Any, quantity: Quantity, unit: str) -> None:
             f"{name}: {source}, but it is read in {unit}; convert it, or if you have, "
             f"set its units to {unit!r}"
         )
+
+
+def doubt_attributes(name: str, array: Any, options: Mapping[str, Any]) -> None:
+    """Warns if `plan` may convert an array a second time, or ignores a number's unit."""
+    stated, keyword = stated_unit(array) or "", name.partition("[")[0]
+    is_si = all(_native.unit_size(it, stated) in (None, 1) for it in QUANTITIES)
+    if array.ndim < 2:
+        if not is_si:
+            _arrays.warn(f"{name}: its units, {stated!r}, are not read; give text such as '10min'")
+        return
+    # Arithmetic loses the record of the file.
+    if "source" in array.encoding:
+        return
+    if not is_si and options.get(CONFIRMED_BY.get(keyword, "")) is None:
+        _arrays.warn(f"{name}: its units, {stated!r}, are applied; {STALE}")
+    if keyword == "dem" and is_depth(array):
+        _arrays.warn(f"{name}: it says that it holds depths, so it is turned over; {STALE}")

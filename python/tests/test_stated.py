@@ -4,6 +4,7 @@ import geopandas
 import numpy as np
 import pytest
 import rasterio
+import rasterio.shutil
 import rioxarray
 import shapely
 import xarray as xr
@@ -42,8 +43,37 @@ def test_heights_that_count_downwards_are_turned_over(tmp_path):
     depths = xr.DataArray(-RAMP, PLACES, name="z", attrs={"positive": "down"})
     depths.to_netcdf(tmp_path / "z.nc")
     coded = saved(tmp_path / "d.tif", -RAMP, crs="EPSG:32633+5715")
-    for dem in (depths, tmp_path / "z.nc", coded):
+    for dem in (tmp_path / "z.nc", coded):
         assert escape(dem=dem) == uphill
+    with pytest.warns(UserWarning, match="turned over"):
+        assert escape(dem=depths) == uphill
+
+
+def test_a_unit_that_may_have_outlived_arithmetic_is_doubted():
+    hours = xr.DataArray(RAMP + 1, PLACES, attrs={"units": "h"})
+    with pytest.warns(UserWarning, match="if you have converted it"):
+        escape(arrival=hours)
+    assert escape(arrival=hours, time_unit="h") == pytest.approx(30 / 1.1, abs=1e-3)
+    with pytest.warns(UserWarning, match="are not read"):
+        escape(speed=xr.DataArray(np.ones((2, 4)), PLACES), delay=hours[0, 0])
+
+
+def test_a_unit_survives_gdals_conversion_to_netcdf(tmp_path):
+    speed = xr.DataArray(np.full((2, 4), 1.8), PLACES, attrs={"units": "km/h"})
+    speed.rio.write_crs(32633).rio.to_raster(tmp_path / "s.tif")
+    rasterio.shutil.copy(tmp_path / "s.tif", tmp_path / "s.nc", driver="netCDF")
+    assert escape(speed=tmp_path / "s.nc") == pytest.approx(60)
+
+
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+@pytest.mark.parametrize(("own", "arrival"), [([0, 300, 600], 300), ([0, 1, 2], 3000)])
+def test_a_second_clock_counts_only_if_the_first_numbers_the_steps(own, arrival, tmp_path):
+    times = {"time": own, "morph_time": ("time", [0, 3000, 6000], {"units": "s"})}
+    depths = xr.DataArray(np.zeros((3, 2, 4)), times | PLACES, ("time", "y", "x"), "h")
+    depths[2] = 1
+    depths.to_netcdf(tmp_path / "h.nc")
+    result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, time_unit="s", **WALK)
+    assert result.arrival.max() == arrival
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -42,10 +42,19 @@ impl Coding {
         );
         Ok(Decoder {
             stored: Nodata::new(self.nodata.as_slice()),
-            scale,
-            offset,
+            scale: as_meant(scale),
+            offset: as_meant(offset),
         })
     }
+}
+
+/// A scale or an offset. One of 0.01 that was once in single precision means 0.01: taken as it is
+/// stored, it would put a depth of 30 just under a threshold of 0.3.
+pub(super) fn as_meant(term: f64) -> f64 {
+    let single = term as f32;
+    let was_single = (f64::from(single) / term - 1.0).abs() < 1e-14;
+    let meant = single.to_string().parse().ok().filter(|_| was_single);
+    meant.unwrap_or(term)
 }
 
 /// Reads a nodata value, a scale or an offset.
@@ -100,6 +109,15 @@ impl Nodata {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_scale_that_was_in_single_precision_reaches_its_threshold() {
+        let coding = Coding {
+            scale: Some(0.009_999_999_776_482_58),
+            ..Coding::default()
+        };
+        assert_eq!(coding.decoder().unwrap().value(30.0), 0.3);
+    }
 
     #[test]
     fn an_offset_alone_overrules_the_scale_too() {

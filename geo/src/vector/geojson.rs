@@ -25,6 +25,9 @@ struct Object<'a> {
     /// ArcGIS says so here, or among the properties.
     #[serde(default, rename = "exceededTransferLimit")]
     exceeded_transfer_limit: Option<bool>,
+    /// A WFS server says how many features there are on all its pages.
+    #[serde(rename = "numberMatched")]
+    number_matched: Option<Box<Value>>,
     properties: Option<Box<Value>>,
     features: Option<Vec<Object<'a>>>,
     geometry: Option<Box<Object<'a>>>,
@@ -53,7 +56,10 @@ pub fn read(text: &str) -> Result<Features> {
         .properties
         .as_ref()
         .is_some_and(|it| it["exceededTransferLimit"] == true);
-    let is_partial = is_partial || root.exceeded_transfer_limit == Some(true);
+    let matched = root.number_matched.as_ref().and_then(|it| it.as_u64());
+    let is_partial = is_partial
+        || root.exceeded_transfer_limit == Some(true)
+        || matched > root.features.as_ref().map(|it| it.len() as u64).or(matched);
     let all = match &*root.kind {
         "FeatureCollection" => root.features.context("its list of features is missing")?,
         "Feature" => vec![root],

@@ -1,7 +1,7 @@
 //! Point-in-polygon tests for many points.
 
 use super::Shape;
-use super::rings::{cut, sides};
+use super::rings::{Winding, cut, sides};
 use crate::{Bounds, Point};
 
 /// Tells quickly whether any of some polygons holds a point.
@@ -9,8 +9,11 @@ pub struct Interior {
     bottom: f64,
     band_height: f64,
     /// The sides that reach into each level band, with the position of their polygon.
-    bands: Vec<Vec<(usize, (Point, Point))>>,
+    bands: Vec<Vec<(usize, Side)>>,
 }
+
+/// Its ends, and whether it is of a hole.
+type Side = (Point, Point, bool);
 
 impl Interior {
     /// Shapes that are not polygons hold nothing.
@@ -18,12 +21,9 @@ impl Interior {
         let mut all = Vec::new();
         for (position, shape) in shapes.enumerate() {
             if let Shape::Polygon(rings) = shape {
-                all.extend(
-                    rings
-                        .iter()
-                        .flat_map(|ring| sides(ring))
-                        .map(|side| (position, side)),
-                );
+                for (at, ring) in rings.iter().enumerate() {
+                    all.extend(sides(ring).map(|(a, b)| (position, (a, b, at > 0))));
+                }
             }
         }
         let (bottom, top) = Bounds::around(all.iter().map(|(_, side)| side.0))
@@ -34,7 +34,7 @@ impl Interior {
             band_height: (top - bottom) / count as f64,
             bands: vec![Vec::new(); count],
         };
-        for side @ (_, (a, b)) in all {
+        for side @ (_, (a, b, _)) in all {
             let bands = interior.band(a.y.min(b.y))..=interior.band(a.y.max(b.y));
             interior.bands[bands]
                 .iter_mut()
@@ -49,12 +49,17 @@ impl Interior {
 
     /// The positions of the shapes that hold a point.
     pub fn holders(&self, point: Point) -> impl Iterator<Item = usize> {
-        let is_left = move |&&(_, (a, b)): &&(usize, (Point, Point))| {
-            (a.y <= point.y) != (b.y <= point.y) && cut((a, b), point.y) < point.x
+        let holds = move |sides: &&[(usize, Side)]| {
+            let mut winding = Winding::default();
+            for &(_, (a, b, is_hole)) in *sides {
+                if (a.y <= point.y) != (b.y <= point.y) && cut((a, b), point.y) < point.x {
+                    winding.cross(a.y < b.y, is_hole);
+                }
+            }
+            winding.is_inside()
         };
         let polygons = self.bands[self.band(point.y)].chunk_by(|a, b| a.0 == b.0);
-        let holding = polygons.filter(move |sides| sides.iter().filter(is_left).count() % 2 == 1);
-        holding.map(|sides| sides[0].0)
+        polygons.filter(holds).map(|sides| sides[0].0)
     }
 
     fn band(&self, y: f64) -> usize {

@@ -208,6 +208,7 @@ pub(crate) fn finished(mut read: Features) -> Result<Features> {
     if read.readings.is_empty() {
         read.readings = marks::of_typed(&read);
     }
+    read.warnings.extend(unread::shapes_as_text(&read));
     for feature in &read.features {
         let mut points = feature.shapes.iter().flat_map(Shape::points);
         ensure!(

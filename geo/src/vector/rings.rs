@@ -4,6 +4,21 @@ use anyhow::{Result, ensure};
 
 use crate::{Bounds, Point};
 
+/// The sides of a polygon that a level ray has crossed. Its first ring makes no holes of its own, even
+/// where it loops over itself, as the front of a fire does. The others follow the even-odd rule.
+#[derive(Default)]
+pub(crate) struct Winding([i32; 2]);
+
+impl Winding {
+    pub fn cross(&mut self, is_rising: bool, is_hole: bool) {
+        self.0[usize::from(is_hole)] += if is_rising { 1 } else { -1 };
+    }
+
+    pub fn is_inside(&self) -> bool {
+        (self.0[0] != 0) != (self.0[1] % 2 != 0)
+    }
+}
+
 /// A ring's sides, whether or not its last point repeats its first.
 pub fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     ring.iter()

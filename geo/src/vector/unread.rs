@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail};
 
+use super::Features;
+
 const CONVERT: &str = "convert it to GeoPackage, with QGIS or with: ogr2ogr new.gpkg FILE";
 const FROM_GDB: &str = "unzip it, and convert it with: ogr2ogr new.gpkg FOLDER.gdb";
 const SAVE: &str = "save it as .xlsx or CSV";
@@ -66,4 +68,30 @@ pub fn refuse_text(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// A warning for a table whose rows stand at points, though a column holds lines or polygons.
+pub(super) fn shapes_as_text(table: &Features) -> Option<String> {
+    let is_shape = |cell: &String| {
+        let start = &cell[..cell.floor_char_boundary(40)];
+        let is_text = start.contains(['(', '{']) && {
+            let start = start.to_lowercase();
+            ["linestring", "polygon"]
+                .iter()
+                .any(|kind| start.contains(kind))
+        };
+        // Well-known binary in hexadecimal, as PostGIS writes it.
+        let is_binary = cell.len() > 80 && start.bytes().all(|it| it.is_ascii_hexdigit());
+        is_text
+            || is_binary
+                && ["0102", "0103", "0105", "0106"]
+                    .iter()
+                    .any(|it| start.starts_with(it))
+    };
+    let mut rows = table.features.iter().filter(|_| table.is_table);
+    let at = rows.find_map(|row| row.attributes.iter().position(is_shape))?;
+    Some(format!(
+        "the lines or polygons in the column {} are not read, so each row is only a point; {FROM_WKT}",
+        table.columns[at]
+    ))
 }

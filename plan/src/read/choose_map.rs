@@ -57,7 +57,13 @@ pub fn system(
             Some(known)
         }
         (Some(own), Some(known)) => Some(own.completed_by(&known)),
-        (Some(crs), _) | (None, Some(crs)) => Some(crs),
+        (Some(crs), _) => Some(crs),
+        (None, Some(known)) => {
+            let refused =
+                (may_be_degrees && !known.is_degrees()).then(|| refuse_degrees(raster.grid));
+            within(layer, refused.transpose())?;
+            Some(known)
+        }
         (None, None) if matches!(assumed, Some(AssumedCrs::Local)) => return Ok(None),
         (None, None) => {
             borrowed_system(options.layers(), layer, area, vectors, may_be_degrees, log)?

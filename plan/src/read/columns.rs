@@ -37,7 +37,9 @@ const COUNT: Role = Role {
             evacuee enrol adult children patient guest staff worker student pupil employee visitor einwohner inwoner bewohner poblaci pessoa \
             anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
     words: "count cnt heads total tot hh pers pax pob inw ew ewz ind num n size beds male female",
-    is_hint: |name| ["number", "individuals", "value", "gridcode"].contains(&&*column_key(name)),
+    is_hint: |name| {
+        ["number", "individuals", "value", "gridcode", "0"].contains(&&*column_key(name))
+    },
 };
 
 const DELAY: Role = Role {
@@ -87,13 +89,20 @@ impl Columns {
         let unused = (0..features.columns.len())
             .filter(|&at| ![found.heads, found.delays, found.speeds].contains(&Some(at)));
         let name = |at: usize| features.columns[at].clone();
-        for (what, role, named) in [
-            ("delay", DELAY, &options.delay_column),
-            ("speed", SPEED, &options.speed_column),
+        let fills = |other: usize, used: usize| {
+            let mut rows = features.features.iter().map(|row| &row.attributes);
+            rows.any(|row| is_blank(&row[used]) && !is_blank(&row[other]))
+        };
+        for (what, role, named, used) in [
+            ("delay", DELAY, &options.delay_column, found.delays),
+            ("speed", SPEED, &options.speed_column, found.speeds),
         ] {
-            let alike = unused.clone().map(name).find(|it| role.is_suggested_by(it));
             // A second one may be meant to add to the first, or to fill its blanks.
-            if let (Some(column), None) = (alike, named) {
+            let is_alike = |&at: &usize| {
+                role.is_suggested_by(&name(at))
+                    && (named.is_none() || used.is_some_and(|used| fills(at, used)))
+            };
+            if let Some(column) = unused.clone().find(is_alike).map(name) {
                 let layer = layer.clone();
                 log.warn(Warning::UnusedColumn {
                     layer,

@@ -53,7 +53,9 @@ pub fn read(
         let is_foot = |named| units::agree(named, units::FOOT);
         stated::doubt_name(layer, &raster, units::metres, is_foot, log);
     }
-    if own.or(given).is_none() && map.grid.georeferenced && map.unit != 1.0 {
+    let own_unit = raster.crs.as_ref().and_then(|crs| crs.unit);
+    let has_other_unit = map.unit != 1.0 || own_unit.is_some_and(|unit| unit != 1.0);
+    if own.or(given).is_none() && map.grid.georeferenced && has_other_unit {
         log.warn(Warning::HeightsInMetres(layer.clone()));
     }
     // No ground is so high or low: such a value is nodata that the file does not declare.

@@ -8,13 +8,13 @@ use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::{Feature, Features, Shape};
+use headstart_geo::vector::{Feature, Features, Shape, is_blank};
 use headstart_geo::{GridSpec, Point, Source, units};
 
 use super::paint::{Drawn, painted, slow_lines, top_speed, with_speeds};
 use super::people::People;
 use super::rasters::Rasters;
-use super::vectors::Vectors;
+use super::vectors::{Vectors, warn_of_rows};
 use super::{cell_size, elevation, speeds, stated};
 use crate::corners::Corners;
 use crate::error::{require, within};
@@ -25,6 +25,7 @@ use crate::options::GroundOptions;
 use crate::options::values::{Amount, ExitChoice};
 use crate::roads::profile::By;
 use crate::terrain::Terrain;
+use crate::warning::RowFault;
 use crate::{Error, Options, Result, Warning};
 
 /// The speed where `--speed` names a file that does not say.
@@ -85,6 +86,12 @@ pub fn read(
     let speeds = match (own, drawn, attribute) {
         (_, Some(drawn), Some(_)) => {
             let own_shapes = with_speeds(&drawn, attribute, usual, log)?;
+            if let (Some(name), Some(_)) = (attribute, own) {
+                let (layer, features) = drawn[0];
+                let column = within(layer, features.column(name))?;
+                let is_blank = |row: &Feature| is_blank(&row.attributes[column]);
+                warn_of_rows(layer, features, RowFault::NoSpeed, is_blank, log);
+            }
             let mut speeds = painted(&own_shapes, map);
             if own.is_some() && !options.walkable.is_empty() {
                 slow_lines(&mut speeds, &outlines[0], &own_shapes, map);
@@ -122,6 +129,13 @@ pub fn read(
     }
     for shapes in outlines {
         cell_size::warn_of_gaps(&shapes, &terrain.walkable, map, log);
+        let walked = shapes.iter().filter(|it| it.1 > 0.0);
+        let has = |is_line| {
+            walked
+                .clone()
+                .any(|it| matches!(it.0, Shape::Line(_)) == is_line)
+        };
+        terrain.has_trails |= has(true) && has(false);
         // Slow ground between two lines is lost like any other gap.
         let (lines, areas): (Vec<_>, Vec<_>) = shapes
             .into_iter()
@@ -222,6 +236,17 @@ pub fn restrict(
         terrain.fit_body(body, map.cell_size(), is_walled);
         require(!terrain.is_empty(), Error::BodyTooWide(body))?;
     }
+    for layer in &options.open {
+        let is_narrow = |shape: &Shape| {
+            options
+                .body
+                .is_some_and(|body| door_width(shape).is_some_and(|it| it * map.unit < body))
+        };
+        if let Some(doors) = vectors.get(layer) {
+            let is_narrow = |door: &Feature| door.shapes.iter().any(is_narrow);
+            warn_of_rows(layer, doors, RowFault::NarrowDoor, is_narrow, log);
+        }
+    }
     for layer in &options.closed {
         let features = vectors.get(layer);
         if let Some(features) = features {
@@ -245,6 +270,16 @@ pub fn restrict(
         log.warn(Warning::NoElevation(layer.clone(), lost));
     }
     Ok(())
+}
+
+/// The length of a line, or the longest side of a polygon. A point states none.
+fn door_width(door: &Shape) -> Option<f64> {
+    let sides = |path: &[Point]| Vec::from_iter(path.array_windows().map(|[a, b]| a.distance(*b)));
+    match door {
+        Shape::Point(_) => None,
+        Shape::Line(line) => Some(sides(line).iter().sum()),
+        Shape::Polygon(rings) => sides(rings.first()?).into_iter().reduce(f64::max),
+    }
 }
 
 /// The features that touch no walkable cell.

@@ -10,14 +10,31 @@ use super::{roads, speeds};
 use crate::log::Log;
 use crate::options::values::{ExitChoice, Place};
 use crate::roads::profile::By;
+use crate::roads::tags::{has_phrase, is_ban};
 use crate::{Options, Warning};
 
-/// As a cell, each says that a feature cannot be used. As a column, its "yes" does.
-const SHUT: &str = "closed shut blocked locked impassable inactive unavailable full outofservice \
-    destroyed collapsed washedout flooded proposed underconstruction notopen \
-    abandoned decommissioned roadclosure denied";
+/// With the plain bans, these say in a cell that a feature cannot be used. As a column, its "yes" does.
+#[rustfmt::skip]
+const SHUT: &[&str] = &["inactive", "unavailable", "out of service", "proposed", "abandoned", "decommissioned", "closure"];
 /// The columns whose "no" says so.
-const OPEN: &str = "open passable walkable usable available active access foot";
+const OPEN: &[&str] = &[
+    "open",
+    "passable",
+    "walkable",
+    "usable",
+    "available",
+    "active",
+];
+/// The columns in which any value but one of [`IN_USE`] may say so, in whatever words or codes.
+#[rustfmt::skip]
+const STATUS: &[&str] = &["status", "life cycle", "statut", "etat", "état", "estado", "stato", "zustand"];
+#[rustfmt::skip]
+const IN_USE: &[&str] = &[
+    "open", "active", "existing", "built", "operational", "inservice", "inuse", "available",
+    "passable", "normal", "ok", "yes", "true",
+];
+const YES: &[&str] = &["yes", "y", "true", "t", "1"];
+const NO: &[&str] = &["no", "n", "false", "f", "0"];
 
 pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     let ground = &options.ground;
@@ -48,27 +65,26 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
 
 /// A road's tags are obeyed already.
 fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) {
-    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    let is_shut = |text: &str| is_ban(text) || has_phrase(text, SHUT);
     for (at, name) in features.columns.iter().enumerate() {
         let key = column_key(name);
         let key = key.strip_prefix("is").unwrap_or(&key);
-        // A full name is no full shelter.
-        let is_shut = |word: &String| word != "full" && (is_in(SHUT, word) || word == "closure");
+        let is_access = ["access", "foot"].contains(&key) || key.starts_with("motorve");
         let signs = match key {
             _ if has_tags && roads::is_tag(name) => continue,
-            _ if is_in(SHUT, key) || key.ends_with("closed") || words(name).iter().any(is_shut) => {
-                "yes y true t 1"
-            }
-            _ if is_in(OPEN, key) || key.starts_with("motorve") => "no n false f 0",
-            _ if is_status(name, key) => "",
+            _ if is_shut(name) || is_shut(key) || key == "full" || key.ends_with("closed") => YES,
+            _ if is_access || has_phrase(name, OPEN) || OPEN.contains(&key) => NO,
+            _ if may_be_status(name, key) => &[],
             _ => continue,
         };
+        let is_status = signs.is_empty() && has_phrase(name, STATUS);
         let says_so = |cell: &str| {
-            let cell = cell.trim_end_matches(".0");
-            let words = words(cell);
-            let runs = (1..=3).flat_map(|count| words.windows(count).map(<[_]>::concat));
-            let mut phrases = runs.chain([column_key(cell)]);
-            phrases.any(|it| !it.is_empty() && (is_in(signs, &it) || is_in(SHUT, &it)))
+            let key = column_key(cell.trim_end_matches(".0"));
+            signs.contains(&&*key)
+                || has_phrase(cell, signs)
+                || has_phrase(cell, &["full"])
+                || is_shut(cell)
+                || is_status && !is_blank(cell) && !IN_USE.contains(&&*key)
         };
         let shut = features
             .features
@@ -81,11 +97,12 @@ fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) 
     }
 }
 
-fn is_status(name: &str, key: &str) -> bool {
+fn may_be_status(name: &str, key: &str) -> bool {
     // A shapefile cuts `bridge_status` short.
     let is_cut =
         name.len() == 10 && matches!(words(name).pop().as_deref(), Some("s" | "st" | "sta"));
     is_cut
+        || has_phrase(name, STATUS)
         || ["stat", "cond", "clos", "restri"]
             .iter()
             .any(|it| key.contains(it))

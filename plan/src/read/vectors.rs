@@ -1,10 +1,11 @@
 //! The layers of features, which are all read at the start since they help to choose the map.
 
-use headstart_geo::vector::{CoordinateColumns, Features, Hints};
+use headstart_geo::vector::{CoordinateColumns, Feature, Features, Hints};
 use headstart_geo::{Bounds, Source};
 
 use crate::log::Log;
 use crate::options::GroundOptions;
+use crate::warning::RowFault;
 use crate::{Options, Result, Warning};
 
 pub struct Vectors(pub Vec<(Source, Features)>);
@@ -69,5 +70,21 @@ pub fn warn_of_shapeless(layer: &Source, features: &Features, log: &Log) {
     let rows = Vec::from_iter(shapeless.map(|feature| features.place_of(feature)));
     if !rows.is_empty() {
         log.warn(Warning::Shapeless(layer.clone(), rows));
+    }
+}
+
+/// Warns of the features that have a fault, if any do.
+pub fn warn_of_rows(
+    layer: &Source,
+    features: &Features,
+    fault: RowFault,
+    has_it: impl Fn(&Feature) -> bool,
+    log: &Log,
+) {
+    let faulty = features.features.iter().filter(|it| has_it(it));
+    let rows = Vec::from_iter(faulty.map(|it| features.place_of(it)));
+    if !rows.is_empty() {
+        let layer = layer.clone();
+        log.warn(Warning::Rows { layer, fault, rows });
     }
 }

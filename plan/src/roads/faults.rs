@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::profile::Street;
-use super::{Roads, SAME_PLACE};
+use super::{Roads, SAME_PLACE, Section};
 
 /// A dead end that is no more metres than this from another line may be meant to meet it.
 const NEAR_MISS: f64 = 10.0;
@@ -47,14 +47,22 @@ pub struct Fault {
 }
 
 impl Roads {
-    /// Links each line's ends to every other line within so many metres.
-    pub fn join(&mut self, metres: f64) {
+    /// Links each line's ends to every other line within so many metres. An end that is at a point of
+    /// a line which was `left_out`, such as steps for a car, has no gap to mend.
+    pub fn join(&mut self, metres: f64, left_out: &[Point]) {
         self.index();
         // Where a bridge or a motorway goes on, any line that is near is over it or under it.
         let (degrees, mut goes_on) = (self.degrees(), vec![false; self.vertices.len()]);
         for section in (0..self.sections.len()).filter(|&it| self.street(it).is_fenced) {
             for end in self.sections[section].ends {
                 goes_on[end] = degrees[end] > 1;
+            }
+        }
+        let reach = SAME_PLACE / self.unit;
+        for &point in left_out {
+            let near = self.index().within(point, reach).into_iter();
+            for end in near.flat_map(|it| self.sections[it.segment].ends) {
+                goes_on[end] |= self.vertices[end].distance(point) <= reach;
             }
         }
         let gaps = self.lines.par_iter().flat_map_iter(|line| {
@@ -172,6 +180,43 @@ impl Roads {
                 .all(|line| line.origin.is_some() && !line.ends.iter().any(is_here));
             (passes && self.is_level_with(section, other)).then_some((FaultKind::Crossing, at))
         })
+    }
+
+    /// Gives sections that have the same ends, and a direction in common, the least of their speeds.
+    /// Those before `first` are OpenStreetMap's, where ways that share nodes are different roads.
+    pub fn slow_copies(&mut self, first: usize) {
+        if first == self.sections.len() {
+            return;
+        }
+        let key = |(at, section): (usize, &Section)| {
+            let [from, to] = section.ends;
+            ([from.min(to), from.max(to)], at)
+        };
+        let mut order = Vec::from_iter(self.sections.iter().enumerate().map(key));
+        order.par_sort_unstable();
+        let copies = order.chunk_by(|a, b| a.0 == b.0);
+        for copies in copies.filter(|it| it.len() > 1 && it[it.len() - 1].1 >= first) {
+            // The ways that each is travelled: 0 from its lower vertex, and 1 towards it.
+            let ways = |&(ends, at): &([usize; 2], usize)| {
+                let (directions, is_turned) =
+                    (self.street(at).directions, self.sections[at].ends != ends);
+                (0..2).filter(move |way| directions[way ^ usize::from(is_turned)])
+            };
+            let mut slowest = [f64::INFINITY; 2];
+            for copy in copies {
+                ways(copy)
+                    .for_each(|way| slowest[way] = slowest[way].min(self.sections[copy.1].speed));
+            }
+            let least = |copy| ways(copy).map(|way| slowest[way]).reduce(f64::min);
+            for (speed, &(_, at)) in Vec::from_iter(copies.iter().map(least))
+                .into_iter()
+                .zip(copies)
+            {
+                let section = &mut self.sections[at];
+                section.speed = speed.unwrap_or(section.speed);
+                section.marks.is_closed = section.speed <= 0.0;
+            }
+        }
     }
 
     /// The vertices through which roads go on at two levels, as if an overpass had been noded.

@@ -324,12 +324,7 @@ impl Profile {
 fn speed_limit(tags: Tags) -> Option<f64> {
     let limit = |key| match tags.says(key, &["walk"]) {
         true => Some(5.0 / 3.6),
-        false => tags
-            .least(key, 1.0 / 3.6, units::metres_a_second)
-            .or_else(|| {
-                let zone = tags.get(key).split_once("zone")?.1.trim_start_matches(':');
-                Some(f64::from(zone.parse::<std::num::NonZeroU8>().ok()?.get()) / 3.6)
-            }),
+        false => tags.least(key, 1.0 / 3.6, units::metres_a_second),
     };
     let fastest = FASTEST[usize::from(!tags.get("highway").contains("track"))] / 3.6;
     ["maxspeed", "maxspeed:forward", "maxspeed:backward"]
@@ -401,6 +396,10 @@ mod tests {
             ),
             ("highway=primary|maxspeed=IT:urban", [4, 65]),
             ("highway=primary|maxspeed=walk", [4, 5]),
+            ("highway=primary|maxspeed=30, 10", [4, 10]),
+            ("highway=primary|maxspeed=('10', '30')", [4, 10]),
+            ("highway=primary|access=('private', 'no')", [0, 0]),
+            ("highway=primary|maxspeed=30 km/godz", [4, 30]),
             ("highway=trunk|maxspeed=DE:zone30", [4, 30]),
             ("highway=trunk|maxspeed=500", [4, 140]),
             ("highway=track_grade5|maxspeed=100", [4, 30]),

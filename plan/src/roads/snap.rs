@@ -105,17 +105,8 @@ impl Roads {
             };
             !street.is_fenced || it.distance * self.unit <= within
         };
-        let nearest = self.index().nearest(from)?;
-        if nearest.distance * self.unit > reach * (1.0 + 1e-9) {
-            return Some(nearest);
-        }
-        let (mut found, mut radius) = (Some(nearest).filter(can_join), nearest.distance);
-        while found.is_none() && radius * self.unit <= reach {
-            radius *= 2.0;
-            found = self.index().within(from, radius).into_iter().find(can_join);
-        }
+        let found = self.nearest_that(can_join, from, reach)?;
         // A junction that is hardly further off is where they are, and not on a one-way from it.
-        let found = found?;
         let distance = from.distance(self.segment(found.segment).at(found.share.round()));
         let is_at_end = self.street(found.segment).directions != [true; 2]
             && distance <= (10.0 * found.distance).min(ROUNDING / self.unit);
@@ -129,6 +120,34 @@ impl Roads {
         } else {
             found
         })
+    }
+
+    /// As [`Roads::way_on`], for an exit, which may be beside a motorway but not above a tunnel.
+    pub fn way_off(&self, to: Point, reach: f64) -> Option<Nearest> {
+        let can_leave = |it: &Nearest| {
+            self.street(it.segment).level >= 0
+                || it.distance * self.unit <= HALF_WIDTH
+                || !self.street(it.segment).is_fenced
+        };
+        self.nearest_that(can_leave, to, reach)
+    }
+
+    fn nearest_that(
+        &self,
+        test: impl Fn(&Nearest) -> bool,
+        from: Point,
+        reach: f64,
+    ) -> Option<Nearest> {
+        let nearest = self.index().nearest(from)?;
+        if nearest.distance * self.unit > reach * (1.0 + 1e-9) {
+            return Some(nearest);
+        }
+        let (mut found, mut radius) = (Some(nearest).filter(&test), nearest.distance);
+        while found.is_none() && radius * self.unit <= reach {
+            radius *= 2.0;
+            found = self.index().within(from, radius).into_iter().find(&test);
+        }
+        found
     }
 }
 

@@ -57,8 +57,16 @@ impl<'a> Tags<'a> {
             .filter(|item| !item.is_empty())
     }
 
+    /// A word holds no punctuation, so any is that of some other kind of list.
     pub(super) fn words(self, key: &str) -> Vec<String> {
-        self.list(key).map(str::to_lowercase).collect()
+        let is_mark = |it: char| ",|{}()[]'\"".contains(it);
+        let words = self
+            .list(key)
+            .flat_map(|it| it.split(is_mark).map(str::trim));
+        words
+            .filter(|it| !it.is_empty())
+            .map(str::to_lowercase)
+            .collect()
     }
 
     pub(super) fn says(self, key: &str, values: &[&str]) -> bool {
@@ -75,21 +83,15 @@ impl<'a> Tags<'a> {
 
     /// Whether an access tag keeps people out, in OpenStreetMap's words or in plain ones.
     pub(super) fn bans(self, key: &str) -> bool {
-        let words = self.words(key);
-        let mut items = words.iter().flat_map(|it| it.split([',', '{', '}']));
-        items.any(|it| NO_ACCESS.contains(&it.trim())) || self.says_shut(key)
+        self.says(key, NO_ACCESS) || self.says_shut(key)
     }
 
     pub(super) fn says_shut(self, key: &str) -> bool {
-        let words = words(self.get(key));
-        let pairs = words
-            .array_windows()
-            .map(|[one, other]| format!("{one} {other}"));
-        let mut phrases = words.iter().cloned().chain(pairs);
-        phrases.any(|it| PLAIN_BANS.contains(&&*it))
+        is_ban(self.get(key))
     }
 
-    /// The least of its quantities that are above zero. One with no unit is in `usual` ones.
+    /// The least of its quantities that are above zero. One with no unit is in `usual` ones, and
+    /// so is the least number in a text that is not understood, such as `30|50` or `DE:zone30`.
     pub(super) fn least(self, key: &str, usual: f64, unit: fn(&str) -> Option<f64>) -> Option<f64> {
         let amount = |word: &str| {
             // `0,9` is a fraction, but `50,30` may be a list.
@@ -113,16 +115,34 @@ impl<'a> Tags<'a> {
         };
         self.list(key)
             .flat_map(parts)
-            .filter_map(amount)
+            .filter_map(|item| amount(item).or_else(|| Some(least_number(item)? * usual)))
             .filter(|it| it.is_normal() && *it > 0.0)
             .reduce(f64::min)
     }
+}
+
+/// Whether a text says in plain words that something cannot be used.
+pub fn is_ban(text: &str) -> bool {
+    has_phrase(text, PLAIN_BANS)
+}
+
+/// Whether a text holds one of the phrases, however its words are parted.
+pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
+    let words = words(text);
+    let mut runs = (1..=3).flat_map(|count| words.windows(count).map(<[_]>::concat));
+    runs.any(|run| phrases.iter().any(|it| it.replace(' ', "") == run))
 }
 
 /// Only a pair is taken off, since `3'` is three feet.
 fn unquoted(item: &str) -> &str {
     let inside = |quote| item.strip_prefix(quote)?.strip_suffix(quote);
     inside('\'').or_else(|| inside('"')).unwrap_or(item).trim()
+}
+
+fn least_number(text: &str) -> Option<f64> {
+    let numbers = text.split(|it: char| !it.is_ascii_digit() && it != '.');
+    let numbers = numbers.filter_map(|it| it.parse().ok());
+    numbers.filter(|&it| it > 0.0).reduce(f64::min)
 }
 
 /// The feet in `3'`, `36"` or `3'6"`.

@@ -19,6 +19,9 @@ const COARSE: f64 = 180.0;
 const STEEPEST: f64 = 0.5;
 /// The cells that may be cut off a right angle between lines.
 const CUT: f64 = 2.0;
+/// The cells that may be gained at a change of speed: usually, and where lines lie on polygons, since
+/// the cells of one that runs askew are two wide.
+const EDGE: [f64; 2] = [0.5, 1.25];
 /// Over so many moves, the steps of a straight line's cells turn by less than `STRAIGHT` radians.
 const STRIDE: usize = 4;
 const STRAIGHT: f64 = 0.52;
@@ -30,6 +33,8 @@ pub struct GridError {
     marginal: f64,
     /// The part of `seconds` that finer cells would remove.
     of_cells: f64,
+    /// The share by which the map's projection may misstate a length.
+    distortion: f64,
 }
 
 impl GridError {
@@ -55,12 +60,20 @@ impl GridError {
             Some(_) => size.x.hypot(size.y) / terrain.slowest(),
             None => 0.0,
         };
-        let mut all = Self::default();
+        let distortion = map
+            .crs
+            .as_ref()
+            .and_then(|it| it.distortion(map.grid.bounds()));
+        let mut all = Self {
+            distortion: distortion.unwrap_or(0.0),
+            ..Self::default()
+        };
         // Without people, the middle of the map stands for all of it.
         let middle = Cell::new(map.grid.rows / 2, map.grid.cols / 2);
         all.add(
             hazard,
             across.max(metres / terrain.top_speed),
+            0.0,
             people.is_empty().then_some(middle),
         );
         for walker in walkers {
@@ -84,19 +97,26 @@ impl GridError {
         cells: impl IntoIterator<Item = Cell>,
     ) {
         let deadline = person.outcome.deadline.filter(|it| it.is_finite());
+        let travel = person.outcome.escape.map_or(0.0, |it| it - person.delay);
         if let (Some(deadline), Status::Escapes) = (deadline, person.outcome.status)
-            && deadline - person.delay < self.add(hazard, walking, cells)
+            && deadline - person.delay < self.add(hazard, walking, travel, cells)
         {
             self.marginal += person.heads;
         }
     }
 
-    fn add(&mut self, hazard: &Hazard, walking: f64, cells: impl IntoIterator<Item = Cell>) -> f64 {
+    fn add(
+        &mut self,
+        hazard: &Hazard,
+        walking: f64,
+        travel: f64,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> f64 {
         let errors = cells.into_iter().map(|cell| hazard.error_at(cell));
         let [crossing, drift] = errors.fold([0.0f64; 2], |most, own| {
             [most[0].max(own[0]), most[1].max(own[1])]
         });
-        let error = walking.max(crossing + drift);
+        let error = walking.max(crossing + drift) + self.distortion * travel;
         self.seconds = self.seconds.max(error);
         self.of_cells = self.of_cells.max(walking).max(crossing);
         error
@@ -125,7 +145,7 @@ pub fn gain(map: &Map, terrain: &Terrain, route: impl Iterator<Item = Cell>) -> 
     let pace = |cell| 1.0 / terrain.speed_at(cell);
     let at_edges = route
         .array_windows()
-        .map(|&[a, b]| (pace(a) - pace(b)).abs() / 2.0);
+        .map(|&[a, b]| (pace(a) - pace(b)).abs() * EDGE[usize::from(terrain.has_trails)]);
     let marks = Vec::from_iter(route.iter().step_by(STRIDE).filter(|_| terrain.has_lines));
     let at_corners = marks.array_windows().map(|&[&a, &b, &c]| {
         let [one, other] = [(a, b), (b, c)].map(|(from, to)| {

@@ -16,7 +16,7 @@ fn street(hazard: &str, more: &[(&str, Value, Value)]) -> Site {
     let site = Site::new();
     let main = line(
         json!([[50, 50], [150, 50], [350, 50]]),
-        json!({"name": "Main"}),
+        json!({"name": "Main", "oneway": "no"}),
     );
     site.grid("hazard.asc", (0.0, 0.0), 100.0, hazard)
         .features("roads.geojson", &[&[main], more].concat());

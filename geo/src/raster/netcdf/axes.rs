@@ -235,8 +235,13 @@ pub fn time<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Option
         .variables
         .iter()
         .filter(|it| is_numeric(it) && is_visible(it, data));
-    visible
-        .filter(fits)
-        .filter(is_time)
-        .min_by_key(|it| (it.text("units").is_empty(), !is_own(it)))
+    // The dimension's own comes first, unless it only counts the steps.
+    let rank = |it: &&NcVariable| {
+        let is_bare = it.text("units").is_empty();
+        let counts = |steps: Vec<f64>| steps.array_windows().all(|[a, b]| b - a == 1.0);
+        let is_first = dim.is_some_and(|dim| data.dimensions[dim].name == leaf(it))
+            && !(is_bare && file.read_all(it).is_ok_and(counts));
+        (!is_first, is_bare, !is_own(it))
+    };
+    visible.filter(fits).filter(is_time).min_by_key(rank)
 }

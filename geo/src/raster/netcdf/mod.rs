@@ -202,8 +202,12 @@ impl Variable {
         Ok(Raster {
             crs: self.crs.clone(),
             nodata: markers.concat().first().copied(),
-            unit: (units::KEYS.iter().map(|key| self.data.text(key))).find(|unit| !unit.is_empty()),
-            name: format!("{} {}", self.data.name, self.data.text("long_name")),
+            unit: self.stated(&units::KEYS),
+            name: format!(
+                "{} {}",
+                self.data.name,
+                self.stated(&["long_name"]).unwrap_or_default()
+            ),
             description: holders
                 .iter()
                 .flat_map(|it| tags.map(|tag| it.text(tag)))
@@ -224,14 +228,20 @@ impl Variable {
         })
     }
 
+    /// The first of these attributes that it has. GDAL moves a whole GeoTIFF's own to the file.
+    fn stated(&self, keys: &[&str]) -> Option<String> {
+        let own = keys.iter().map(|key| self.data.text(key));
+        let moved = keys
+            .iter()
+            .map(|key| self.file.text(&format!("GDAL_{key}")));
+        own.chain(moved).find(|it| !it.is_empty())
+    }
+
     fn is_depth(&self) -> bool {
-        let stated = [
-            self.data.text("positive"),
-            self.file.text("GDAL_positive"),
-            self.data.text("standard_name"),
-        ];
-        let first = stated.iter().find(|it| !it.is_empty());
-        first.is_some_and(|it| super::bands::is_downwards(it))
+        let stated = self
+            .stated(&["positive"])
+            .or_else(|| self.stated(&["standard_name"]));
+        stated.is_some_and(|it| super::bands::is_downwards(&it))
     }
 
     /// The values of some steps, of which this is one.

@@ -5,6 +5,7 @@ use netcdf_reader::unpack::SignParams;
 use netcdf_reader::{NcAttrValue, NcType, NcVariable};
 
 use super::file::Described;
+use crate::raster::coding::as_meant;
 use crate::raster::{Coding, integer_ends};
 
 pub struct Packing {
@@ -147,15 +148,11 @@ fn single(number: f64) -> f64 {
     f64::from(number as f32)
 }
 
-/// A scale or an offset. One of 0.01 in single precision means 0.01: taken as it is stored, it
-/// would put a depth of 30 just under a threshold of 0.3.
+/// A scale or an offset.
 fn term(variable: &NcVariable, name: &str) -> Result<Option<f64>> {
-    let Some(attribute) = variable.get(name) else {
-        return Ok(None);
-    };
-    match (&attribute.value, &variable.numbers(name)[..]) {
-        (NcAttrValue::Floats(_), &[number]) => Ok(Some((number as f32).to_string().parse()?)),
-        (_, &[number]) => Ok(Some(number)),
+    match (variable.get(name), &variable.numbers(name)[..]) {
+        (None, _) => Ok(None),
+        (_, &[number]) => Ok(Some(as_meant(number))),
         _ => anyhow::bail!("the {name} of {} is not one number", variable.name),
     }
 }

@@ -210,7 +210,7 @@ fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Fou
         |it: &Nearest| matches!(shape, Shape::Point(_)) || !roads.street(it.segment).is_fenced;
     let nearest = |point| match is_refuge {
         true => roads.way_on(point, reach).filter(is_door),
-        false => roads.index().nearest(point),
+        false => roads.way_off(point, reach),
     };
     let walks = shape
         .points()

@@ -31,6 +31,8 @@ pub struct Drawing<'a> {
     pub barriers: FxHashMap<usize, Option<f64>>,
     /// Lines that are not for this way of travel.
     pub left_out: usize,
+    /// Their points, if `--join` needs them.
+    pub left_out_points: Vec<Point>,
     /// Whether any line goes at `--speed`.
     pub uses_speed: bool,
     /// That of the fastest road, even if it is shut: a closure must not make anyone faster.
@@ -53,6 +55,7 @@ impl<'a> Drawing<'a> {
             roads: Roads::new(unit),
             barriers: FxHashMap::default(),
             left_out: 0,
+            left_out_points: Vec::new(),
             uses_speed: false,
             top_speed: f64::MIN_POSITIVE,
             may_lack_fastest: false,
@@ -78,10 +81,11 @@ impl<'a> Drawing<'a> {
             By::Foot => self.top_speed = self.top_speed.max(profile.walking),
             By::Car => self.may_lack_fastest |= extract.is_cropped,
         }
+        let first_left_out = self.left_out_points.len();
         let key = |node: &Node| (node.id, [node.at.x, node.at.y].map(f64::to_bits));
         for way in &extract.ways {
             let Some((speed, is_shut, street)) = streets[way.tags] else {
-                self.left_out += 1;
+                self.leave_out(way.nodes.iter().map(|node| node.at));
                 continue;
             };
             self.top_speed = self.top_speed.max(speed);
@@ -106,6 +110,7 @@ impl<'a> Drawing<'a> {
         let project = |at: &mut Point| wgs84.project(*at, crs).map(|moved| *at = moved);
         Ok(self.roads.vertices[first..]
             .par_iter_mut()
+            .chain(&mut self.left_out_points[first_left_out..])
             .try_for_each(project)?)
     }
 
@@ -121,7 +126,7 @@ impl<'a> Drawing<'a> {
         let profile = self.options.profile;
         let speeds = speeds::read(layer, features, speed_column, profile.by, log)?;
         let columns = TagColumns::new(layer, features, profile.by, log);
-        self.may_be_noded |= !columns.has_twins;
+        self.may_be_noded |= !columns.has_nodes;
         let (mut classless, mut long_bridges) = (Vec::new(), Vec::new());
         let (mut streets, mut drawn, mut not_lines) = (
             FxHashMap::default(),
@@ -133,7 +138,7 @@ impl<'a> Drawing<'a> {
             if columns.has_classes && !Tags(&tags).has_class() {
                 // OpenStreetMap's lines are rivers and fences too.
                 if columns.is_osm {
-                    self.left_out += 1;
+                    self.leave_out(feature.shapes.iter().flat_map(Shape::points));
                     continue;
                 }
                 classless.push(place());
@@ -143,7 +148,7 @@ impl<'a> Drawing<'a> {
             }
             let new = |tags: &osm::Tags| Some(self.roads.add_street(profile.street(Tags(tags))?));
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
-                self.left_out += 1;
+                self.leave_out(feature.shapes.iter().flat_map(Shape::points));
                 continue;
             };
             let is_shut = self.roads.streets[street].is_shut || own_speed == Some(0.0);
@@ -173,15 +178,9 @@ impl<'a> Drawing<'a> {
                     long_bridges.push(place());
                 }
                 // A table of directed edges, such as OSMnx's, lists a two-way street once each way.
-                if self.roads.streets[street].directions == [true; 2] {
-                    let differs =
-                        |&(line, _): &(usize, usize)| self.roads.lines[line].speed != speed;
+                if columns.has_twins && self.roads.streets[street].directions == [true; 2] {
                     let back = Vec::from_iter(path.iter().rev().copied());
-                    let twin = drawn
-                        .get(&back)
-                        .copied()
-                        .filter(|it| columns.has_twins || differs(it));
-                    if let Some(twin) = twin.or_else(|| drawn.get(&path).copied().filter(differs)) {
+                    if let Some(&twin) = drawn.get(&back) {
                         self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
                         self.merge(twin, speed, capacity);
                         continue;
@@ -212,6 +211,13 @@ impl<'a> Drawing<'a> {
             log.warn(Warning::NotLines(layer.clone(), not_lines));
         }
         Ok(())
+    }
+
+    fn leave_out(&mut self, points: impl Iterator<Item = Point>) {
+        self.left_out += 1;
+        if self.options.join > 0.0 {
+            self.left_out_points.extend(points);
+        }
     }
 
     /// Gives a line, with its first section, the lesser of its own and its twin's speed and capacity.

@@ -97,7 +97,7 @@ pub fn read(
         profile.walking
     };
     if *join > 0.0 {
-        roads.join(*join);
+        roads.join(*join, &drawing.left_out_points);
     }
     let faults = roads.faults(grid.bounds());
     let named = exits::add_named(&mut roads, options, (snap, walking), rasters, vectors, log)?;

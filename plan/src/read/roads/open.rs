@@ -191,6 +191,7 @@ fn add_layers(
     let capacity = roads.capacity_attribute.as_deref();
     let capacities = columns_named(&layers, capacity, Error::NoFeaturesForCapacities)?;
     let columns = speeds.into_iter().zip(capacities).map(<[_; 2]>::from);
+    let first = drawing.roads.sections.len();
     for (&(file, layer, features), columns) in layers.iter().zip(columns) {
         if let (Some(name), None) = (attribute, columns[0]) {
             log.warn(Warning::MissingSpeedAttribute(
@@ -203,6 +204,7 @@ fn add_layers(
             drawing.add_features(file, layer, features, columns, log),
         )?;
     }
+    drawing.roads.slow_copies(first);
     let stacked = drawing.may_be_noded.then(|| drawing.roads.stacked());
     if let Some(stacked @ &[first, ..]) = stacked.as_deref() {
         let at = drawing.roads.vertices[first];

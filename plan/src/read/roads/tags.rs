@@ -11,6 +11,8 @@ use crate::roads::tags::KEYS;
 
 /// A shapefile cuts its columns' names to this length.
 const SHAPEFILE_NAME: usize = 10;
+/// And its texts to this many bytes, or up to three fewer so as not to split a letter.
+const SHAPEFILE_TEXT: usize = 254;
 
 /// How columns of directions mark a line that is driven one way only.
 const ONE_WAY: [&str; 8] = [
@@ -65,6 +67,8 @@ pub struct TagColumns {
     pub is_osm: bool,
     /// It is OSMnx's, which lists a two-way street once in each direction.
     pub has_twins: bool,
+    /// Its lines share a vertex only where OpenStreetMap has a junction.
+    pub has_nodes: bool,
 }
 
 impl TagColumns {
@@ -123,13 +127,28 @@ impl TagColumns {
                 && !is_tag(&features.columns[at])
                 && (!has("oneway") || says_which_way(at))
         };
-        if by == By::Car
-            && let Some(at) = (0..names.len()).find(is_unused)
-        {
-            log.warn(Warning::UnusedDirections(
+        match (by, (0..names.len()).find(is_unused)) {
+            (By::Car, Some(at)) => log.warn(Warning::UnusedDirections(
                 layer.clone(),
                 features.columns[at].clone(),
-            ));
+            )),
+            (By::Car, None) if !has("oneway") && others.is_empty() => {
+                log.warn(Warning::NoDirections(layer.clone()));
+            }
+            _ => {}
+        }
+        let is_full = |row: &&Feature| {
+            let mut cells = others.iter().map(|&at| &row.attributes[at]);
+            cells.any(|cell| (SHAPEFILE_TEXT - 3..=SHAPEFILE_TEXT).contains(&cell.len()))
+        };
+        let full = features.features.iter().filter(is_full);
+        let full = Vec::from_iter(full.map(|row| features.place_of(row)));
+        let mut cells = features
+            .features
+            .iter()
+            .flat_map(|row| others.iter().map(|&at| &row.attributes[at]));
+        if !full.is_empty() && cells.all(|cell| cell.len() <= SHAPEFILE_TEXT) {
+            log.warn(Warning::CutTags(layer.clone(), full));
         }
         if let Some(at) = names.iter().position(|name| is_level(name)) {
             log.warn(Warning::UnusedLevels(
@@ -143,6 +162,7 @@ impl TagColumns {
             is_geofabrik: is_osm && column("fclass").is_some(),
             has_classes,
             has_twins: column("reversed").is_some(),
+            has_nodes: column("reversed").and(column("osmid")).is_some(),
             is_osm,
             columns,
             others,

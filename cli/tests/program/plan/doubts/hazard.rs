@@ -1,0 +1,97 @@
+//! The values and the edges of a hazard.
+
+use super::{ARRIVAL, Site, row, warns};
+
+#[test]
+fn a_value_that_stands_alone_may_be_nodata() {
+    let (site, slices) = (
+        Site::new(),
+        "--slices d0.asc d9.asc --time-unit s --threshold 0.3 --exits edge",
+    );
+    row(&site, "d9.asc", "1 0 0");
+    for (values, is_odd) in [
+        ("1 0 -8888", true),
+        ("1 -70 -100", false),
+        ("1 0 -20", false),
+    ] {
+        row(&site, "d0.asc", values);
+        assert_eq!(
+            warns(&site, slices, "far from all other"),
+            is_odd,
+            "{values}"
+        );
+    }
+    row(&site, "d0.asc", "1 0 -99.99");
+    site.refuses(slices, &["d0.asc", "--nodata"]);
+    for (values, is_odd) in [
+        ("5 60 65535", true),
+        ("5 60000 65535", false),
+        ("5 60 70000", false),
+    ] {
+        row(&site, "a.asc", values);
+        assert_eq!(
+            warns(&site, ARRIVAL, "far from all other"),
+            is_odd,
+            "{values}"
+        );
+    }
+}
+
+#[test]
+fn an_edge_in_the_hazard_unnamed_gaps_and_early_clock_times() {
+    let site = Site::new();
+    for (values, is_cropped) in [("_ _ _ / _ 5 _ / _ _ _", false), ("_ _ / _ 5 / _ _", true)] {
+        row(&site, "a.asc", values);
+        assert_eq!(warns(&site, ARRIVAL, "edge of its layer"), is_cropped);
+    }
+    let header = "ncols 3\nnrows 1\nxllcorner 400000\nyllcorner 5000000\ncellsize 10";
+    site.file("a.asc", format!("{header}\n5.0 -1 7\n"));
+    assert!(warns(
+        &site,
+        &format!("{ARRIVAL} --nodata -1"),
+        "--nodata-means"
+    ));
+    for (name, is_clock) in [("d001000.asc", true), ("d000060.asc", false)] {
+        row(&site, "d000000.asc", "1 0");
+        row(&site, name, "1 1");
+        let flags = format!("--slices d000000.asc {name} --time-unit s --threshold 1 --exits edge");
+        assert_eq!(warns(&site, &flags, "clock times"), is_clock);
+    }
+}
+
+#[test]
+fn ignitions_of_a_raster_that_are_off_the_map() {
+    let site = Site::new();
+    row(&site, "ground.asc", "1 1 1");
+    let flags = "--walkable ground.asc --ignite fires.asc --spread 1m/s --exits edge";
+    for (fires, is_off) in [("1 0 0 0 1", true), ("1 0 1 0 0", false)] {
+        row(&site, "fires.asc", fires);
+        assert_eq!(warns(&site, flags, "are left out"), is_off);
+    }
+}
+
+#[test]
+fn a_fire_that_spreads_to_the_edge_of_its_rates() {
+    let site = Site::new();
+    let flags = "--spread rates.asc --spread-unit m/s --ignite 400015,5000015 --exits edge";
+    for (rates, is_at_edge) in [
+        ("0 0 0 / 0 1 1 / 0 0 0", true),
+        ("0 0 0 0 / 0 1 1 0 / 0 0 0 0", false),
+    ] {
+        row(&site, "rates.asc", rates);
+        assert_eq!(warns(&site, flags, "edge of its layer"), is_at_edge);
+    }
+}
+
+#[test]
+fn a_spreading_hazard_is_less_exact_on_oblong_cells() {
+    let site = Site::new();
+    let head = "ncols 60\nnrows 20\nxllcorner 0\nyllcorner 0\ndx 1\ndy 3\n";
+    site.file("floor.asc", format!("{head}{}", "1 ".repeat(1200)));
+    site.plan(
+        "--walkable floor.asc --crs local --spread 0.1m/s --ignite 0.5,1.5 --from 59.5,31.5 \
+         --refuges 58.5,31.5 --delay 680s",
+    );
+    // In a straight line it is there after 662 s.
+    assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}

@@ -1,0 +1,130 @@
+//! Rows, columns and keys that may be passed over.
+
+use serde_json::json;
+
+use super::{ARRIVAL, Site, row, warns};
+
+#[test]
+fn blanks_and_columns_that_are_passed_over() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people p.csv"));
+    row(&site, "a.asc", "50 60 70");
+    for (columns, cells, words) in [
+        ("delay_s", "", "without a delay"),
+        ("adults", "4", "adults"),
+        ("leave_min", "4", "leave_min"),
+        ("walk_kmh", "2", "walk_kmh"),
+        ("residents,visitors", "4,400", "visitors"),
+        ("delay_s,milling_s", "4,400", "milling_s"),
+        ("departure_s", "600", "departure_s"),
+        ("speed,speed_unit", "2,km/h", "speed_unit"),
+        ("speed,Units", "2,ft/s", "Units"),
+    ] {
+        site.file("p.csv", format!("x,y,{columns}\n400005,5000005,{cells}\n"));
+        assert!(warns(&site, &flags, words), "{columns}");
+    }
+    row(&site, "speed.asc", "_ 1 1");
+    assert!(warns(
+        &site,
+        &format!("{flags} --speed speed.asc"),
+        "no data for 1 cell"
+    ));
+}
+
+#[test]
+fn a_table_takes_its_system_from_the_prj_beside_it() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people p.csv"));
+    row(&site, "a.asc", "50 60 70");
+    site.file("p.csv", "x,y\n400005,5000005\n").plan(&flags);
+    assert_eq!(site.column("status"), "escapes");
+    // The same zone on the European datum of 1950 is some 200 m away.
+    site.file("p.prj", "EPSG:23033").plan(&flags);
+    assert_eq!(site.column("status"), "off_map");
+}
+
+#[test]
+fn a_flag_that_drops_a_studys_closures() {
+    let site = Site::new();
+    row(&site, "ground.asc", "1 1 1");
+    row(&site, "shut.asc", "0 1 0");
+    let study = "walkable = 'ground.asc'\nexits = 'edge'\n";
+    for (closed, is_dropped) in [("", false), ("closed = 'shut.asc'", true)] {
+        site.file("s.toml", format!("{study}{closed}"));
+        assert_eq!(
+            warns(&site, "s.toml --closed shut.asc", "replaces"),
+            is_dropped
+        );
+    }
+    site.file("s.toml", format!("{study}cell-size = 10\ncell_size = 10"));
+    site.refuses("s.toml", &["s.toml", "cell-size", "twice"]);
+}
+
+#[test]
+fn a_shelter_that_is_listed_as_closed() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --refuges r.csv"));
+    row(&site, "a.asc", "50 60 70");
+    for (status, is_shut) in [("OPEN", false), ("CLOSED", true), ("Full", true)] {
+        site.file(
+            "r.csv",
+            format!("x,y,shelter_status\n400005,5000005,{status}\n"),
+        );
+        assert_eq!(warns(&site, &flags, "may close 1 row"), is_shut);
+    }
+}
+
+#[test]
+fn rows_that_a_file_loses() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people"));
+    row(&site, "a.asc", "50 60 70");
+    site.file("p.csv", "x,y,street\n1,2,Main\n1,2,\"\n1,2,\"\n1,2,High\n");
+    site.refuses(&format!("{flags} p.csv"), &["line 3", "quote"]);
+    let part = json!({"type": "FeatureCollection", "features": [], "properties": {"exceededTransferLimit": true}});
+    site.file("p.json", part.to_string());
+    assert!(warns(
+        &site,
+        &format!("{flags} p.json"),
+        "left features out"
+    ));
+}
+
+#[test]
+fn a_second_column_that_fills_the_blanks_of_a_named_one() {
+    let site = Site::new();
+    row(&site, "a.asc", "50 60 70");
+    let flags = format!("{ARRIVAL} --people p.csv --delay 1s --delay-column delay_s");
+    for (own, is_doubted) in [("", true), ("5", false)] {
+        site.file(
+            "p.csv",
+            format!("x,y,delay_s,delay_min\n400005,5000005,{own},30\n"),
+        );
+        assert_eq!(warns(&site, &flags, "delay_min is not used"), is_doubted);
+    }
+}
+
+#[test]
+fn shapes_in_a_column_and_pages_that_were_not_fetched() {
+    let site = Site::new();
+    row(&site, "a.asc", "50 60 70");
+    for (shape, is_doubted) in [("POLYGON ((0 0, 1 1, 1 0))", true), ("POINT (0 0)", false)] {
+        site.file("c.csv", format!("WKT,x,y\n\"{shape}\",400005,5000005\n"));
+        assert_eq!(
+            warns(&site, &format!("{ARRIVAL} --closed c.csv"), "only a point"),
+            is_doubted
+        );
+    }
+    for (matched, is_doubted) in [
+        (json!(9), true),
+        (json!(0), false),
+        (json!("unknown"), false),
+    ] {
+        let page = json!({"type": "FeatureCollection", "features": [], "numberMatched": matched});
+        site.file("p.json", page.to_string());
+        assert_eq!(
+            warns(
+                &site,
+                &format!("{ARRIVAL} --people p.json"),
+                "left features out"
+            ),
+            is_doubted
+        );
+    }
+}

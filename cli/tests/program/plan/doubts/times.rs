@@ -1,0 +1,111 @@
+//! The times of slices and outlines.
+
+use serde_json::json;
+
+use super::{Site, row, warns};
+
+#[test]
+fn water_that_still_rises_may_not_spare_a_place() {
+    let (site, slices) = (
+        Site::new(),
+        "--slices d0.asc d5.asc d9.asc --time-unit s --threshold 0.3 --exits edge",
+    );
+    row(&site, "d0.asc", "1 0");
+    row(&site, "d5.asc", "1 0.2");
+    for (last, is_rising) in [("1 0.29", true), ("1 0.2", false)] {
+        row(&site, "d9.asc", last);
+        assert_eq!(warns(&site, slices, "last slice"), is_rising);
+    }
+    row(&site, "d9.asc", "0 0");
+    assert!(warns(&site, slices, "0 everywhere"));
+}
+
+#[test]
+fn outlines_of_a_spot_fire_and_clock_times() {
+    let site = Site::new();
+    site.grid("road.asc", (0.0, 0.0), 10.0, "1 1 1 1 1 1 1 1 1");
+    let flags = "--walkable road.asc --exits edge --perimeters fire.json --time-attribute t_min";
+    let draw = |outlines: [(u32, u32, u32); 3]| {
+        let outline = |(from, to, time)| {
+            let ring = json!([[[from, 1], [to, 1], [to, 9], [from, 9], [from, 1]]]);
+            ("Polygon", ring, json!({"t_min": time}))
+        };
+        site.features("fire.json", &outlines.map(outline));
+        site.plan(&format!("{flags} --time-unit min")).err
+    };
+    let plain = draw([(1, 25, 0), (1, 35, 60), (1, 55, 120)]);
+    assert!(!plain.contains("spot fire") && !plain.contains("clock"));
+    assert!(draw([(1, 25, 0), (82, 85, 110), (1, 55, 120)]).contains("spot fire"));
+    assert!(draw([(1, 25, 1200), (1, 35, 1230), (1, 55, 1300)]).contains("clock"));
+    site.refuses(&format!("{flags} --time-unit h"), &["--time-unit"]);
+}
+
+#[test]
+fn slices_that_are_missing_or_end_before_the_horizon() {
+    let site = Site::new();
+    for time in 0..5 {
+        row(
+            &site,
+            &format!("d{time}.asc"),
+            if time < 4 { "1 0" } else { "1 1" },
+        );
+    }
+    row(&site, "d5.asc", "1 1");
+    let flags =
+        |files: &str| format!("--slices {files} --time-unit s --threshold 0.3 --exits edge");
+    assert!(warns(&site, &flags("d[0145].asc"), "missing after d1.asc"));
+    assert!(!warns(&site, &flags("d[0-5].asc"), "missing"));
+    assert!(warns(
+        &site,
+        &flags("d[0-4].asc --horizon 9s"),
+        "last slice"
+    ));
+    assert!(!warns(
+        &site,
+        &flags("d[0-4].asc --horizon 4s"),
+        "last slice"
+    ));
+}
+
+#[test]
+fn slices_within_one_hour_of_the_clock() {
+    let site = Site::new();
+    for time in [900, 915, 975] {
+        row(&site, &format!("d{time}.asc"), "1 0");
+    }
+    for (last, is_clock) in [(915, true), (975, false)] {
+        let flags = format!("--slices d900.asc d{last}.asc --time-unit min --threshold 0.3");
+        assert_eq!(
+            warns(&site, &format!("{flags} --exits edge"), "clock times"),
+            is_clock
+        );
+    }
+}
+
+#[test]
+fn months_that_sort_out_of_order() {
+    let site = Site::new();
+    for day in ["30JAN", "31JAN", "01FEB"] {
+        row(&site, &format!("d{day}.asc"), "1 0");
+    }
+    for (files, is_doubted) in [("d*.asc", true), ("d*JAN.asc", false)] {
+        let flags = format!("--slices {files} --slice-times 0:24 --time-unit h --threshold 0.3");
+        assert_eq!(
+            warns(&site, &format!("{flags} --exits edge"), "01FEB comes"),
+            is_doubted
+        );
+    }
+}
+
+#[test]
+fn slices_that_start_long_after_time_0_may_be_timed_by_the_clock() {
+    for (names, is_doubted) in [
+        ("d_UTC12.asc d_UTC13.asc", true),
+        ("d_1.asc d_2.asc", false),
+    ] {
+        let site = Site::new();
+        names.split(' ').for_each(|name| row(&site, name, "1 0"));
+        let flags = format!("--slices {names} --time-unit h --threshold 0.3 --exits edge");
+        assert_eq!(warns(&site, &flags, "times of day"), is_doubted);
+    }
+}

@@ -1,0 +1,97 @@
+//! Units that names and values suggest.
+
+use serde_json::json;
+
+use super::{ARRIVAL, Site, row, warns};
+
+#[test]
+fn a_unit_in_a_name_must_agree_with_the_flag() {
+    let site = Site::new();
+    row(&site, "minutes_10.asc", "1 0");
+    let flags = "--slices minutes_10.asc --threshold 1 --exits edge --time-unit";
+    site.plan(&format!("{flags} min"));
+    site.refuses(&format!("{flags} h"), &["minutes_10.asc"]);
+    site.grid("road.asc", (0.0, 0.0), 10.0, "1 1 1");
+    for name in ["time(s)", "ElapsedSec", "Elapsed_Mi"] {
+        let ring = json!([[[1, 1], [9, 1], [9, 9], [1, 1]]]);
+        site.features("fire.json", &[("Polygon", ring, json!({name: 5}))]);
+        let flags = "--walkable road.asc --exits edge --perimeters fire.json --time-unit h";
+        site.refuses(
+            &format!("{flags} --time-attribute {name}"),
+            &["--time-unit"],
+        );
+    }
+}
+
+#[test]
+fn a_unit_among_a_sidecars_metadata_and_a_capital_in_a_name_count() {
+    let site = Site::new();
+    row(&site, "a.asc", "50 60 70");
+    let metadata = r#"<Metadata><MDI key="units">min</MDI></Metadata>"#;
+    let band = format!(r#"<PAMRasterBand band="1">{metadata}</PAMRasterBand>"#);
+    site.file("a.asc.aux.xml", format!("<PAMDataset>{band}</PAMDataset>"));
+    site.refuses(ARRIVAL, &["a.asc", "--time-unit"]);
+    row(&site, "d_10M.asc", "1 0");
+    site.refuses(
+        "--slices d_10M.asc --threshold 1 --exits edge --time-unit h",
+        &["d_10M.asc"],
+    );
+}
+
+#[test]
+fn a_unit_anywhere_in_a_name_counts() {
+    let site = Site::new();
+    row(&site, "a.asc", "50 60 70");
+    let people = "x,y,speed_kmh_mean,delay_min_night\n400005,5000005,1.8,0.5\n";
+    let columns = "--speed-column speed_kmh_mean --delay-column delay_min_night";
+    let flags = "--arrival a.asc --time-unit s --exits 400015,5000005 --people p.csv";
+    site.file("p.csv", people)
+        .plan(&format!("{flags} {columns}"));
+    assert_eq!(site.column("escape_s"), "50.000");
+
+    let band = r#"<PAMRasterBand band="1"><Description>Arrival (s)</Description></PAMRasterBand>"#;
+    site.file("a.asc.aux.xml", format!("<PAMDataset>{band}</PAMDataset>"));
+    for name in ["toa_sec_v2.asc", "walk_kmh.asc", "ros_m_s.asc"] {
+        row(&site, name, "1 2 2");
+    }
+    for (flags, is_hopeful) in [
+        ("--arrival a.asc --time-unit min", true),
+        ("--arrival a.asc --time-unit s", false),
+        ("--arrival toa_sec_v2.asc --time-unit h", true),
+        ("--speed walk_kmh.asc", true),
+        (
+            "--spread ros_m_s.asc --ignite 400005,5000005 --spread-unit m/min",
+            true,
+        ),
+        (
+            "--spread ros_m_s.asc --ignite 400005,5000005 --spread-unit m/s",
+            false,
+        ),
+    ] {
+        let flags = format!("{flags} --exits edge");
+        assert_eq!(warns(&site, &flags, "another unit"), is_hopeful, "{flags}");
+    }
+}
+
+#[test]
+fn walkers_at_the_speed_of_cars() {
+    let site = Site::new();
+    row(&site, "a.asc", "5 60");
+    for (speed, is_fast) in [("50km/h", true), ("12km/h", false)] {
+        let flags = format!("{ARRIVAL} --speed {speed}");
+        assert_eq!(warns(&site, &flags, "--by car"), is_fast);
+    }
+}
+
+#[test]
+fn a_pace_is_no_speed() {
+    let site = Site::new();
+    row(&site, "a.asc", "5 60");
+    site.file("people.csv", "x,y,pace_min_km\n400005,5000005,12\n");
+    let flags = format!("{ARRIVAL} --people people.csv");
+    assert!(warns(&site, &flags, "pace_min_km is not used"));
+    site.refuses(
+        &format!("{flags} --speed-column pace_min_km"),
+        &["convert it"],
+    );
+}

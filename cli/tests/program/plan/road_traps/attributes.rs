@@ -1,0 +1,264 @@
+//! Tags and columns that close, slow or direct a road.
+
+use serde_json::{Value, json};
+
+use super::{LATE, STUDY, Site, site, tried};
+
+#[test]
+fn exports_of_openstreetmap_are_read_as_their_tags() {
+    let side = |tags| tried(&[(json!([[200, 150], [200, 50]]), tags)], "--from 200,140");
+    let (status, warnings) = side(json!({"osm_id": 7, "waterway": "river"}));
+    assert!(
+        status == "off_map" && warnings.contains("gates"),
+        "{warnings}"
+    );
+    assert!(
+        side(json!({"highway": "canal"}))
+            .1
+            .contains("no known class")
+    );
+    assert_eq!(
+        side(json!({"highway": "service", "motor_vehi": "no"})).0,
+        "no_route"
+    );
+    assert!(
+        side(json!({"highway": "service", "ONEWAYDIR": "FT"}))
+            .1
+            .contains("ONEWAYDIR")
+    );
+
+    let site = site(LATE, &[]);
+    for (tags, escape) in [
+        (
+            json!({"osm_id": 1, "fclass": "service", "oneway": "F", "maxspeed": 18}),
+            "60.000",
+        ),
+        (
+            json!({"osm_id": 1, "fclass": "service", "oneway": "T", "maxspeed": 18}),
+            "_",
+        ),
+    ] {
+        site.features(
+            "roads.geojson",
+            &[("LineString", json!([[50, 50], [350, 50]]), tags)],
+        );
+        site.plan(&format!("{STUDY} --from 50,50 --speed-attribute maxspeed"));
+        assert_eq!(site.column("escape_s"), escape);
+    }
+}
+
+#[test]
+fn to_shut_the_fastest_road_makes_nobody_faster() {
+    let escape = |tags: Value| {
+        let site = site(LATE, &[(json!([[350, 50], [350, 150]]), tags)]);
+        site.file("people.csv", "x,y,speed_kmh\n50,50,25\n");
+        site.plan(&format!("{STUDY} --people people.csv"));
+        site.column("escape_s")
+    };
+    let open = escape(json!({"highway": "primary"}));
+    for key in ["access", "motor_vehicle"] {
+        assert_eq!(escape(json!({"highway": "primary", key: "no"})), open);
+    }
+}
+
+#[test]
+fn own_speeds_are_doubted_if_a_faster_road_may_not_have_been_read() {
+    let node = |id, lon| format!(r#"<node id="{id}" lat="45.154" lon="{lon}"/>"#);
+    let way = |from, to, class| {
+        format!(
+            r#"<way id="{from}"><nd ref="{from}"/><nd ref="{to}"/><tag k="highway" v="{class}"/></way>"#
+        )
+    };
+    let nodes = [(1, 15.001), (2, 15.002), (3, 15.1), (4, 15.2)].map(|(id, lon)| node(id, lon));
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let flags = "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 --by car \
+        --exits 500150,5000060 --from 500090,5000060";
+    for (far, own, is_doubted) in [
+        (way(3, 4, "motorway"), "--speeds 20km/h", true),
+        (way(3, 4, "motorway"), "", false),
+        (String::new(), "--speeds 20km/h", false),
+    ] {
+        let (nodes, near) = (nodes.concat(), way(1, 2, "residential"));
+        site.file("roads.osm", format!("<osm>{nodes}{near}{far}</osm>"));
+        let warnings = site.plan(&format!("{flags} {own}")).err;
+        assert_eq!(warnings.contains("read, at 25 km/h"), is_doubted);
+    }
+}
+
+#[test]
+fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
+    for (tags, words) in [
+        (json!({"STATUS": "Closed"}), Some("STATUS may close")),
+        (json!({"status": "Road Closed"}), Some("status may close")),
+        (json!({"motor_ve_1": "no"}), Some("motor_ve_1 may close")),
+        (json!({"closed": 1.0}), Some("closed may close")),
+        (json!({"closed": "Closed"}), Some("closed may close")),
+        (json!({"RD_BLOCKED": "Y"}), Some("RD_BLOCKED may close")),
+        (json!({"status": "Not open"}), Some("status may close")),
+        (
+            json!({"status": "Washed out - slide"}),
+            Some("status may close"),
+        ),
+        (
+            json!({"ONEWAY": "Y", "ONEWAYDIR": "TF"}),
+            Some("ONEWAYDIR is not read"),
+        ),
+        (json!({"oneway": "yes", "oneway:bicycle": "no"}), None),
+        (
+            json!({"bridge_sta": "closed"}),
+            Some("bridge_sta may close"),
+        ),
+        (json!({"STATUS": "Planned"}), Some("STATUS may close")),
+        (json!({"RD_STATUS": 3}), Some("RD_STATUS may close")),
+        (
+            json!({"open_to_traffic": "N"}),
+            Some("open_to_traffic may close"),
+        ),
+        (
+            json!({"other_tags": format!("{:x<254}", r#""name"=>""#)}),
+            Some("cut short"),
+        ),
+        (json!({"state": "Oregon", "status": "In service"}), None),
+        (json!({"full_name": "N 1 St"}), None),
+        (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
+        (json!({"is_open": false}), Some("is_open may close")),
+        (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
+        (json!({"status": "open", "blocked": 0}), None),
+        (json!({"access": "no", "maxspeed": 30}), None),
+    ] {
+        let mut tags = tags;
+        tags["highway"] = "service".into();
+        let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
+        let is_doubted = warnings.contains("roads.geojson");
+        assert_eq!(is_doubted, words.is_some(), "{words:?} {warnings}");
+        assert!(warnings.contains(words.unwrap_or_default()), "{warnings}");
+    }
+}
+
+#[test]
+fn a_ban_does_not_move_anyone_to_another_road() {
+    for tags in [
+        json!({"highway": "residential", "motor_vehicle": "no"}),
+        json!({"highway": "residential", "tags": r#"{"access": "no"}"#}),
+        json!({"highway": "residential", "tags": {"impassable": true}}),
+        json!({"highway": "construction"}),
+    ] {
+        let lane = (json!([[50, 90], [350, 90], [350, 50]]), tags);
+        assert_eq!(tried(&[lane], "--from 100,85").0, "no_route");
+    }
+}
+
+#[test]
+fn a_cut_name_lifts_no_restriction() {
+    for tags in [
+        json!({"highway": "service", "oneway": "yes", "oneway_mot": "no"}),
+        json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
+        json!({"highway": "service", "tags": "{'access': 'no'}"}),
+        json!({"highway": "service", "other_tags": null, "tags": {"access": "no"}}),
+        json!({"highway": "service", "tags": "{name=High Street, access=no}"}),
+        json!({"highway": "service", "tags": [["access", "no"]]}),
+        json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
+    ] {
+        let lane = (json!([[200, 50], [200, 150]]), tags);
+        assert_eq!(tried(&[lane], "--from 200,140").0, "no_route");
+    }
+}
+
+#[test]
+fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
+    let file = |of_node: &str, of_way: &str| {
+        let node =
+            |id, tags| format!(r#"<node id="{id}" lat="45.154" lon="15.00{id}">{tags}</node>"#);
+        let nodes = [node(1, ""), node(2, of_node), node(3, "")].concat();
+        let way = r#"<nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/>"#;
+        format!(r#"<osm>{nodes}<way id="7">{way}{of_way}</way></osm>"#)
+    };
+    let (site, ban) = (Site::new(), r#"<tag k="foot" v="no"/>"#);
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE)
+        .file("open.osm", file("", ""))
+        .file("node.osm", file(ban, ""))
+        .file("way.osm", file("", ban));
+    let flags = "--arrival hazard.asc --time-unit s --crs EPSG:32633 --exits 500230,5000060 \
+        --from 500090,5000060";
+    for (roads, status, has_versions) in [
+        ("open.osm", "escapes", false),
+        ("node.osm", "no_route", false),
+        ("open.osm --roads way.osm", "escapes", true),
+    ] {
+        let warnings = site.plan(&format!("{flags} --roads {roads}")).err;
+        assert_eq!(site.column("status"), status);
+        assert_eq!(warnings.contains("also has 1 way"), has_versions);
+    }
+}
+
+#[test]
+fn a_street_that_is_listed_each_way_has_the_lower_speed() {
+    for (out, back, seconds) in [(2, 10, "71.600"), (10, 2, "71.600"), (0, 10, "_")] {
+        for column in ["reversed", "u"] {
+            let row = |line, speed| (line, json!({"highway": "service", "v": speed, column: 1}));
+            let rows = [
+                row(json!([[200, 150], [200, 50]]), out),
+                row(json!([[200, 50], [200, 150]]), back),
+            ];
+            let site = site(LATE, &rows);
+            site.plan(&format!("{STUDY} --speed-attribute v --from 200,150"));
+            assert_eq!(site.column("escape_s"), seconds);
+        }
+    }
+}
+
+#[test]
+fn a_second_column_of_speeds_is_told_of_where_the_first_is_blank() {
+    for (used, is_doubted) in [(json!(null), true), (json!(5), false)] {
+        let tags = json!({"highway": "service", "speed_ms": used, "speed_kmh": 3});
+        let (_, warnings) = tried(
+            &[(json!([[200, 50], [200, 150]]), tags)],
+            "--speed-attribute speed_ms",
+        );
+        assert_eq!(warnings.contains("speed_kmh"), is_doubted);
+    }
+}
+
+#[test]
+fn cars_are_warned_where_no_attribute_says_which_way_they_go() {
+    let site = site(LATE, &[]);
+    for (column, by, is_doubted) in [
+        ("sens", "car", true),
+        ("oneway", "car", false),
+        ("sens", "foot", false),
+    ] {
+        let line = (
+            "LineString",
+            json!([[50, 50], [350, 50]]),
+            json!({column: "no"}),
+        );
+        site.features("roads.geojson", &[line]);
+        let warnings = site.plan(&STUDY.replace("car", by)).err;
+        assert_eq!(warnings.contains("no attribute oneway"), is_doubted);
+    }
+}
+
+#[test]
+fn the_slowest_copy_of_a_line_counts_in_any_file() {
+    for (oneway, speeds, seconds) in [
+        ("no", [10, 10, 2], "65.000"),
+        ("yes", [10, 2, 10], "65.000"),
+        ("no", [10, 10, 0], "_"),
+    ] {
+        let row = |speed| {
+            let tags = json!({"highway": "service", "oneway": oneway, "v": speed});
+            (json!([[200, 150], [200, 50]]), tags)
+        };
+        let ([one, other, (line, tags)], main) = (speeds.map(row), json!([[200, 50], [350, 50]]));
+        let site = Site::new();
+        let lines = [one, other, (main, json!({"v": 10}))];
+        site.grid("hazard.asc", (0.0, 0.0), 100.0, LATE)
+            .features("roads.geojson", &lines.map(|it| ("LineString", it.0, it.1)))
+            .features("more.json", &[("LineString", line, tags)]);
+        site.plan(&format!(
+            "{STUDY} --roads more.json --speed-attribute v --from 200,150"
+        ));
+        assert_eq!(site.column("escape_s"), seconds);
+    }
+}

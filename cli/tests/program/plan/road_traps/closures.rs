@@ -1,0 +1,128 @@
+//! Closures, and bridges that the hazard takes.
+
+use serde_json::json;
+
+use super::{LATE, STUDY, site};
+
+#[test]
+fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
+    for (bridge, status) in [
+        ("yes", "escapes"),
+        ("low_water_crossing", "too_late"),
+        ("Unknown", "too_late"),
+    ] {
+        let tags = json!({"highway": "service", "bridge": bridge});
+        let site = site(
+            "900 0 0 900 / 0 0 0 900",
+            &[(json!([[50, 150], [350, 150], [350, 50]]), tags)],
+        );
+        let warnings = site
+            .plan(&format!("{STUDY} --from 50,150 --bridges stand"))
+            .err;
+        assert_eq!(site.column("status"), status);
+        assert_eq!(
+            warnings.contains("split it at the banks"),
+            status == "escapes"
+        );
+    }
+    let site = site(LATE, &[]);
+    for (line, is_beside) in [
+        (json!([[60, 51], [300, 51]]), true),
+        (json!([[60, 51], [80, 51]]), true),
+        (json!([[99, 0], [99, 90]]), false),
+    ] {
+        site.features("closed.geojson", &[("LineString", line, json!({}))]);
+        let warnings = site.plan(&format!("{STUDY} --closed closed.geojson")).err;
+        assert_eq!(warnings.contains("run beside a road"), is_beside);
+    }
+}
+
+#[test]
+fn a_closure_stays_on_its_road_whatever_is_added_or_drawn_twice() {
+    let site = site(LATE, &[]);
+    site.features("closed.json", &[("Point", json!([150, 60]), json!({}))]);
+    site.plan(&format!(
+        "{STUDY} --from 50,50 --closed closed.json --refuges 155,90"
+    ));
+    assert_eq!(site.column("status"), "no_route");
+
+    let site = self::site(
+        LATE,
+        &[(json!([[200, 50], [50, 50]]), json!({"highway": "service"}))],
+    );
+    site.features(
+        "closed.json",
+        &[("LineString", json!([[50, 50], [300, 50]]), json!({}))],
+    );
+    site.plan(&format!("{STUDY} --from 250,50 --closed closed.json"));
+    assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_river_is_no_road_and_no_part_of_a_closure_misses_in_silence() {
+    let site = site(LATE, &[]);
+    let parts = json!([[[99, 0], [99, 90]], [[99, 120], [99, 190]]]);
+    site.features("closed.json", &[("MultiLineString", parts, json!({}))]);
+    assert!(
+        site.plan(&format!("{STUDY} --closed closed.json"))
+            .err
+            .contains("parts of them")
+    );
+
+    let line = |from, to, tags| {
+        (
+            "LineString",
+            json!([[from, 50], [to, 50]]),
+            json!({"all_tags": tags}),
+        )
+    };
+    let (road, river) = (r#""highway"=>"service""#, r#""waterway"=>"river""#);
+    site.features(
+        "roads.geojson",
+        &[
+            line(50, 150, road),
+            line(150, 250, river),
+            line(250, 350, road),
+        ],
+    );
+    site.plan(&format!("{STUDY} --from 50,50"));
+    assert_eq!(site.column("status"), "no_route");
+
+    site.features(
+        "more.json",
+        &[("LineString", json!([[0, 0], [9, 9]]), json!({"v": 1}))],
+    );
+    let warnings = site
+        .plan(&format!("{STUDY} --roads more.json --speed-attribute v"))
+        .err;
+    assert!(warnings.contains("roads.geojson has no attribute v"));
+}
+
+#[test]
+fn a_traced_closure_is_doubted_though_it_touches_its_road() {
+    let site = site(LATE, &[]);
+    for (line, is_doubted) in [
+        (json!([[60, 49], [100, 51], [300, 52]]), true),
+        (json!([[60, 50], [150, 52], [300, 50]]), true),
+        (json!([[100, 40], [130, 60]]), false),
+        (
+            json!(Vec::from_iter(
+                (0..40).map(|at| [100.0, 40.0 + 0.5 * f64::from(at)])
+            )),
+            false,
+        ),
+    ] {
+        site.features("closed.json", &[("LineString", line, json!({}))]);
+        let warnings = site.plan(&format!("{STUDY} --closed closed.json")).err;
+        assert_eq!(warnings.contains("run beside a road"), is_doubted);
+    }
+}
+
+#[test]
+fn a_closure_takes_every_line_that_lies_on_it() {
+    let part = json!([[100, 50], [150, 50]]);
+    let site = site(LATE, &[(part.clone(), json!({"highway": "service"}))]);
+    site.features("closed.json", &[("LineString", part, json!({}))]);
+    site.plan(&format!("{STUDY} --from 50,50 --closed closed.json"));
+    assert_eq!(site.column("status"), "no_route");
+}

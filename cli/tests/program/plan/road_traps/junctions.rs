@@ -1,0 +1,145 @@
+//! Where people, exits and other lines may join a road.
+
+use serde_json::json;
+
+use super::{LATE, STUDY, site, tried};
+
+#[test]
+fn the_nearest_road_is_one_that_can_be_joined_even_if_it_is_shut() {
+    let (cut_off, way_out) = (
+        json!([[50, 130], [150, 130]]),
+        json!([[50, 100], [350, 100], [350, 50]]),
+    );
+    for (tags, status) in [
+        (json!({"highway": "service"}), "escapes"),
+        (json!({"highway": "motorway"}), "no_route"),
+        (json!({"highway": "service", "tunnel": "yes"}), "no_route"),
+        (
+            json!({"highway": "service", "bridge": "viaduct"}),
+            "no_route",
+        ),
+    ] {
+        let lines = [
+            (cut_off.clone(), json!({"highway": "service"})),
+            (way_out.clone(), tags),
+        ];
+        assert_eq!(tried(&lines, "--from 100,110").0, status, "{lines:?}");
+    }
+    for key in ["access", "impassable"] {
+        let shut = json!({"highway": "service", key: if key == "access" { "no" } else { "yes" }});
+        assert_eq!(
+            tried(&[(way_out.clone(), shut)], "--from 100,90").0,
+            "no_route"
+        );
+    }
+    let one_way = (
+        json!([[200, 50], [200, 150]]),
+        json!({"highway": "service", "oneway": "yes"}),
+    );
+    assert_eq!(tried(&[one_way], "--from 200.01,50.02").0, "escapes");
+}
+
+#[test]
+fn join_mends_gaps_and_nothing_else() {
+    let lane = (
+        json!([[200, 150], [200, 56]]),
+        json!({"highway": "service"}),
+    );
+    let last = |tags| (json!([[200, 50], [200, 56]]), tags);
+    let motorway = (
+        json!([[100, 155], [350, 155], [350, 50]]),
+        json!({"highway": "motorway"}),
+    );
+    for (more, status) in [
+        (vec![], "escapes"),
+        (vec![last(json!({"highway": "steps"}))], "no_route"),
+        (
+            vec![
+                last(json!({"highway": "service", "oneway": "yes"})),
+                motorway,
+            ],
+            "no_route",
+        ),
+        (
+            vec![last(json!({"highway": "service", "access": "no"}))],
+            "no_route",
+        ),
+    ] {
+        let lines = [vec![lane.clone()], more].concat();
+        assert_eq!(
+            tried(&lines, "--from 200,100 --join 10").0,
+            status,
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
+fn a_refuge_is_not_entered_from_a_tunnel_under_it() {
+    for (tunnel, status) in [("no", "escapes"), ("yes", "no_route")] {
+        let tags = json!({"highway": "service", "tunnel": tunnel});
+        let site = site(LATE, &[(json!([[50, 120], [350, 120]]), tags)]);
+        let tower = json!([[
+            [200, 80],
+            [230, 80],
+            [230, 130],
+            [200, 130],
+            [200, 120],
+            [200, 80]
+        ]]);
+        site.features("tower.json", &[("Polygon", tower, json!({}))]);
+        site.grid("tower.asc", (0.0, 0.0), 100.0, "0 0 1 0 / 0 0 0 1");
+        for tower in ["tower.json", "tower.asc"] {
+            site.plan(&format!("{STUDY} --refuges {tower} --from 50,120"));
+            assert_eq!(site.column("status"), status);
+        }
+    }
+}
+
+#[test]
+fn an_overpass_is_not_joined_to_the_road_under_it() {
+    let part = |from, to, tags| (json!([[200, from], [200, to]]), tags);
+    let (lane, bridge) = (
+        json!({"highway": "service"}),
+        json!({"highway": "service", "bridge": "yes"}),
+    );
+    let over = [
+        part(150, 58, lane.clone()),
+        part(58, 42, bridge.clone()),
+        part(42, 10, lane),
+    ];
+    assert_eq!(tried(&over, "--from 200,100 --join 10").0, "no_route");
+
+    let raised = part(150, 56, json!({"highway": "service", "layer": 1.0}));
+    assert_eq!(tried(&[raised], "--from 200,100 --join 10").0, "no_route");
+
+    let noded = (json!([[200, 150], [200, 50], [200, 10]]), bridge.clone());
+    assert!(
+        tried(&[noded], "")
+            .1
+            .contains("different levels share a vertex at 1 place")
+    );
+    assert!(!tried(&[part(150, 50, bridge)], "").1.contains("levels"));
+    let levelled = part(150, 50, json!({"highway": "service", "F_ZLEV": 1}));
+    assert!(
+        tried(&[levelled], "")
+            .1
+            .contains("F_ZLEV seems to keep overpasses apart")
+    );
+}
+
+#[test]
+fn an_exit_is_not_reached_from_a_tunnel_under_it() {
+    for (tunnel, exit, status) in [
+        ("no", 140, "escapes"),
+        ("yes", 140, "no_route"),
+        ("yes", 121, "escapes"),
+    ] {
+        let tags = json!({"highway": "service", "tunnel": tunnel});
+        let flags = format!("--from 50,120 --exits 200,{exit}");
+        assert_eq!(
+            tried(&[(json!([[50, 120], [350, 120]]), tags)], &flags).0,
+            status
+        );
+    }
+}
