@@ -120,6 +120,15 @@ pub fn elapsed(stamps: &[Stamp], bare: f64) -> Result<Vec<f64>> {
     Ok(times)
 }
 
+/// Whether a date says which zone it is in.
+pub fn has_zone(date: &str) -> bool {
+    let time = date
+        .trim()
+        .split_once([' ', 'T', 't'])
+        .map_or("", |it| it.1);
+    time.contains(['+', '-']) || time.ends_with(char::is_alphabetic)
+}
+
 /// Whether values in this unit count from a date.
 pub fn is_dated(unit: &str) -> bool {
     split_dated(&unit.to_lowercase()).is_some()
@@ -158,8 +167,9 @@ fn seconds_in(unit: &str) -> Option<f64> {
 /// Seconds from 1970. With no zone, a date is taken to be in UTC.
 fn date(text: &str) -> Option<f64> {
     let text = text.trim().to_lowercase();
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return compact_date(&text);
+    let whole = text.trim_end_matches(".0");
+    if whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        return compact_date(whole);
     }
     let (day, rest) = text.split_once([' ', 't']).unwrap_or((&text, ""));
     let parts = Vec::from_iter(day.split(['-', '/', '.']));

@@ -28,7 +28,7 @@ pub enum Warning {
         "{0} is in {1}, but the map has no coordinate system, so its coordinates are taken as they are"
     )]
     CrsIgnored(Source, String),
-    #[error("{0} misstates lengths here by up to {percent:.1}%, and so walking times", percent = .1 * 100.0)]
+    #[error("{0} misstates lengths here by up to {percent:.1}%, and so the times of people and of a spreading hazard", percent = .1 * 100.0)]
     Distortion(String, f64),
     #[error("the map cannot be placed on the Earth from {0}, so its lengths are taken as true")]
     NotOnEarth(String),
@@ -253,6 +253,8 @@ pub enum Warning {
     CutTags(Source, Vec<String>),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
     LongBridges(Source, Vec<String>),
+    #[error("a line that is closed, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
+    OverlaidRoads(usize, Point),
     #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
     JoinedLevels(usize, Point),
     #[error(
@@ -373,6 +375,8 @@ pub enum Warning {
         "{0}: its times are dates alone, so each outline is taken to be from midnight, and times may be off by up to a day; a shapefile drops the time of day"
     )]
     DatesOnly(Source),
+    #[error("{0}: only some of its dates have a time zone, and the others are taken to be in UTC")]
+    MixedZones(Source),
     #[error(
         "{0} has rivers, fences or other lines of OpenStreetMap that are not roads, and all of them are walked; give it as --roads instead"
     )]

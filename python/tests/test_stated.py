@@ -1,5 +1,7 @@
 """What GDAL, netCDF4 and GeoPandas write of units, directions and lists is read, or doubted."""
 
+from contextlib import nullcontext
+
 import geopandas
 import numpy as np
 import pytest
@@ -66,14 +68,25 @@ def test_a_unit_survives_gdals_conversion_to_netcdf(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-@pytest.mark.parametrize(("own", "arrival"), [([0, 300, 600], 300), ([0, 1, 2], 3000)])
-def test_a_second_clock_counts_only_if_the_first_numbers_the_steps(own, arrival, tmp_path):
+@pytest.mark.parametrize("own", [[0, 300, 600], [0, 1, 2]])
+def test_a_second_clock_is_doubted_unless_the_first_counts_the_steps(own, tmp_path):
     times = {"time": own, "morph_time": ("time", [0, 3000, 6000], {"units": "s"})}
     depths = xr.DataArray(np.zeros((3, 2, 4)), times | PLACES, ("time", "y", "x"), "h")
     depths[2] = 1
     depths.to_netcdf(tmp_path / "h.nc")
-    result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, time_unit="s", **WALK)
-    assert result.arrival.max() == arrival
+    with nullcontext() if own[1] == 1 else pytest.warns(UserWarning, match="timed by morph_time"):
+        result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, time_unit="s", **WALK)
+    assert result.arrival.max() == 3000
+
+
+def test_coordinates_may_be_the_edges_of_their_cells(tmp_path):
+    edges = PLACES["x"] - 5.0
+    places = PLACES | {"x": ("x", edges, {"bounds": "x_bnds"})}
+    bounds = (("x", "end"), np.stack([edges, edges + 10], axis=1))
+    xr.Dataset({"v": (("y", "x"), RAMP * 0 + 1), "x_bnds": bounds}, places).to_netcdf(
+        tmp_path / "v.nc"
+    )
+    assert list(headstart.plan(walkable=tmp_path / "v.nc", **WALK).status.x) == list(PLACES["x"])
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -38,7 +38,15 @@ const COUNT: Role = Role {
             anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
     words: "count cnt heads total tot hh pers pax pob inw ew ewz ind num n size beds male female",
     is_hint: |name| {
-        ["number", "individuals", "value", "gridcode", "0"].contains(&&*column_key(name))
+        [
+            "number",
+            "individuals",
+            "value",
+            "gridcode",
+            "0",
+            "numberof",
+        ]
+        .contains(&&*column_key(name))
     },
 };
 
@@ -51,7 +59,16 @@ const DELAY: Role = Role {
     stems: "delay milling premove preevac departure mobilis mobiliz",
     words: "depart response reaction wait prep preparation leave start lag",
     is_hint: |name| {
-        ["min", "mins", "minutes", "sec", "seconds", "hours"].contains(&&*column_key(name))
+        [
+            "min",
+            "mins",
+            "minutes",
+            "sec",
+            "seconds",
+            "hours",
+            "evacuation",
+        ]
+        .contains(&&*column_key(name))
     },
 };
 
@@ -62,6 +79,15 @@ const SPEED: Role = Role {
     words: "pace spd",
     is_hint: |name| units::in_name(name, units::metres_a_second).is_some(),
 };
+
+/// Whether a shapefile has cut a name short in this word, as `walking_sp` and `WALKINGSPE` are in `speed`.
+pub fn is_cut_in(name: &str, word: &str) -> bool {
+    let (key, words) = (column_key(name), words(name));
+    let ends_name = |start: &str| {
+        key.ends_with(start) && (start.len() > 2 || words.last().is_some_and(|last| last == start))
+    };
+    name.len() == DBASE_NAME && (2..word.len()).flat_map(|n| word.get(..n)).any(ends_name)
+}
 
 pub fn suggests_speed(name: &str) -> bool {
     SPEED.is_suggested_by(name)
@@ -205,17 +231,9 @@ impl Role {
 
     fn is_suggested_by(&self, name: &str) -> bool {
         let (key, words) = (column_key(name), words(name));
-        // As `walking_sp` and `WALKINGSPE` end in the start of `speed`.
-        let is_cut = |stem: &str| {
-            let ends_name = |start: &str| {
-                key.ends_with(start)
-                    && (start.len() > 2 || words.last().is_some_and(|last| last == start))
-            };
-            name.len() == DBASE_NAME && (2..stem.len()).flat_map(|n| stem.get(..n)).any(ends_name)
-        };
         let mut stems = self.stems.split_whitespace();
         (self.is_hint)(name)
-            || stems.any(|stem| key.contains(stem) || is_cut(stem))
+            || stems.any(|stem| key.contains(stem) || is_cut_in(name, stem))
             || (self.words.split_whitespace()).any(|word| words.iter().any(|own| own == word))
     }
 }

@@ -1,10 +1,9 @@
 //! Attributes of the ground and the exits that are not read, but would make an answer worse.
 
-use headstart_geo::text::words;
 use headstart_geo::vector::{Features, column_key, is_blank, is_number};
 use headstart_geo::{Source, units};
 
-use super::columns::suggests_speed;
+use super::columns::{is_cut_in, suggests_speed};
 use super::vectors::Vectors;
 use super::{roads, speeds};
 use crate::log::Log;
@@ -13,28 +12,75 @@ use crate::roads::profile::By;
 use crate::roads::tags::{has_phrase, is_ban};
 use crate::{Options, Warning};
 
-/// With the plain bans, these say in a cell that a feature cannot be used. As a column, its "yes" does.
+/// With the plain bans, these say in a cell that a feature cannot be used.
 #[rustfmt::skip]
 const SHUT: &[&str] = &["inactive", "unavailable", "out of service", "proposed", "abandoned", "decommissioned", "closure"];
-/// The columns whose "no" says so.
-const OPEN: &[&str] = &[
-    "open",
-    "passable",
-    "walkable",
-    "usable",
-    "available",
-    "active",
-];
-/// The columns in which any value but one of [`IN_USE`] may say so, in whatever words or codes.
+/// The commonest of those, which are known by their start if a shapefile cuts them short.
+const OFTEN_SHUT: &[&str] = &["closed", "closure", "blocked", "flooded", "impassable"];
+#[rustfmt::skip]
+const OPEN: &[&str] = &["open", "passable", "walkable", "usable", "available", "active", "access", "accessible", "operational"];
 #[rustfmt::skip]
 const STATUS: &[&str] = &["status", "life cycle", "statut", "etat", "état", "estado", "stato", "zustand"];
 #[rustfmt::skip]
 const IN_USE: &[&str] = &[
     "open", "active", "existing", "built", "operational", "inservice", "inuse", "available",
-    "passable", "normal", "ok", "yes", "true",
+    "passable", "normal", "ok",
 ];
-const YES: &[&str] = &["yes", "y", "true", "t", "1"];
-const NO: &[&str] = &["no", "n", "false", "f", "0"];
+const YES: &[&str] = &["yes", "y", "true", "t", "1", "x", "ja", "oui", "si"];
+const NO: &[&str] = &["no", "n", "false", "f", "0", "nein", "non", "nee"];
+
+/// What a column's name says of it. Where that is clear, a value that is not understood is doubted.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Shut,
+    MaybeShut,
+    Open,
+    Status,
+    MaybeStatus,
+    Other,
+}
+
+impl Meaning {
+    fn of(name: &str) -> Self {
+        let key = column_key(name);
+        let key = key.strip_prefix("is").unwrap_or(&key);
+        let is_cut = |words: &[&str]| words.iter().any(|word| is_cut_in(name, word));
+        let has_part = |parts: &[&str]| parts.iter().any(|part| key.contains(part));
+        match () {
+            () if is_shut(name) || is_shut(key) || key == "full" || key.ends_with("closed") => {
+                Self::Shut
+            }
+            () if is_cut(OFTEN_SHUT) => Self::MaybeShut,
+            () if has_phrase(name, OPEN) || OPEN.contains(&key) || is_cut(OPEN) => Self::Open,
+            () if key == "foot" || key.starts_with("motorve") => Self::Open,
+            () if has_phrase(name, STATUS) || has_part(&["statu"]) => Self::Status,
+            () if is_cut(STATUS) || has_part(&["stat", "cond", "clos", "restri"]) => {
+                Self::MaybeStatus
+            }
+            () => Self::Other,
+        }
+    }
+
+    fn may_close(self, cell: &str) -> bool {
+        let key = column_key(cell.trim_end_matches(".0"));
+        let says = |words: &[&str]| words.contains(&&*key) || has_phrase(cell, words);
+        let is = |words: &[&str]| words.contains(&&*key);
+        let bans = || is_shut(cell) || says(&["full"]);
+        !is_blank(cell)
+            && match self {
+                Self::Shut => !is(NO) && !is(IN_USE),
+                Self::MaybeShut => says(YES) || bans(),
+                Self::Open => says(NO) || bans(),
+                Self::Status => !is(IN_USE) && !is(&["yes", "true"]),
+                Self::MaybeStatus => bans(),
+                Self::Other => is(OFTEN_SHUT) || is(&["destroyed", "collapsed", "washedout"]),
+            }
+    }
+}
+
+fn is_shut(text: &str) -> bool {
+    is_ban(text) || has_phrase(text, SHUT)
+}
 
 pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     let ground = &options.ground;
@@ -65,47 +111,17 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
 
 /// A road's tags are obeyed already.
 fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) {
-    let is_shut = |text: &str| is_ban(text) || has_phrase(text, SHUT);
     for (at, name) in features.columns.iter().enumerate() {
-        let key = column_key(name);
-        let key = key.strip_prefix("is").unwrap_or(&key);
-        let is_access = ["access", "foot"].contains(&key) || key.starts_with("motorve");
-        let signs = match key {
-            _ if has_tags && roads::is_tag(name) => continue,
-            _ if is_shut(name) || is_shut(key) || key == "full" || key.ends_with("closed") => YES,
-            _ if is_access || has_phrase(name, OPEN) || OPEN.contains(&key) => NO,
-            _ if may_be_status(name, key) => &[],
-            _ => continue,
-        };
-        let is_status = signs.is_empty() && has_phrase(name, STATUS);
-        let says_so = |cell: &str| {
-            let key = column_key(cell.trim_end_matches(".0"));
-            signs.contains(&&*key)
-                || has_phrase(cell, signs)
-                || has_phrase(cell, &["full"])
-                || is_shut(cell)
-                || is_status && !is_blank(cell) && !IN_USE.contains(&&*key)
-        };
-        let shut = features
-            .features
-            .iter()
-            .filter(|row| says_so(&row.attributes[at]));
+        if has_tags && roads::is_tag(name) {
+            continue;
+        }
+        let meaning = Meaning::of(name);
+        let shut = (features.features.iter()).filter(|row| meaning.may_close(&row.attributes[at]));
         let rows = Vec::from_iter(shut.map(|row| features.place_of(row)));
         if !rows.is_empty() {
             log.warn(Warning::UnusedStatus(layer.clone(), name.clone(), rows));
         }
     }
-}
-
-fn may_be_status(name: &str, key: &str) -> bool {
-    // A shapefile cuts `bridge_status` short.
-    let is_cut =
-        name.len() == 10 && matches!(words(name).pop().as_deref(), Some("s" | "st" | "sta"));
-    is_cut
-        || has_phrase(name, STATUS)
-        || ["stat", "cond", "clos", "restri"]
-            .iter()
-            .any(|it| key.contains(it))
 }
 
 /// A column that seems to give speeds where the `used` one, if any, is blank.

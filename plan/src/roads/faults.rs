@@ -1,20 +1,20 @@
-//! Where a network may be broken, and mending it with `--join`.
+//! Where a network may be broken.
 
 use std::collections::BTreeSet;
 
-use headstart_core::network::Place;
 use headstart_geo::segment::Nearest;
 use headstart_geo::{Bounds, Point};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::profile::Street;
-use super::{Roads, SAME_PLACE, Section};
+use super::{Roads, SAME_PLACE};
 
 /// A dead end that is no more metres than this from another line may be meant to meet it.
 const NEAR_MISS: f64 = 10.0;
 /// But not if the two meet within so many metres of it anyway.
 const DETOUR: f64 = 30.0;
+/// Lines that are within so many metres are one road, whose coordinates were rounded.
+const OVERLAID: f64 = 0.2;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "fault", rename_all = "snake_case")]
@@ -47,64 +47,9 @@ pub struct Fault {
 }
 
 impl Roads {
-    /// Links each line's ends to every other line within so many metres. An end that is at a point of
-    /// a line which was `left_out`, such as steps for a car, has no gap to mend.
-    pub fn join(&mut self, metres: f64, left_out: &[Point]) {
-        self.index();
-        // Where a bridge or a motorway goes on, any line that is near is over it or under it.
-        let (degrees, mut goes_on) = (self.degrees(), vec![false; self.vertices.len()]);
-        for section in (0..self.sections.len()).filter(|&it| self.street(it).is_fenced) {
-            for end in self.sections[section].ends {
-                goes_on[end] = degrees[end] > 1;
-            }
-        }
-        let reach = SAME_PLACE / self.unit;
-        for &point in left_out {
-            let near = self.index().within(point, reach).into_iter();
-            for end in near.flat_map(|it| self.sections[it.segment].ends) {
-                goes_on[end] |= self.vertices[end].distance(point) <= reach;
-            }
-        }
-        let gaps = self.lines.par_iter().flat_map_iter(|line| {
-            let (roads, own) = (&*self, &self.streets[line.street]);
-            let of_end = move |end| roads.gaps(end, own, metres).map(move |it| (end, it));
-            let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
-            ends.flat_map(of_end)
-        });
-        let (ends, places): (Vec<_>, Vec<_>) = gaps.unzip();
-        let mut slowest = vec![f64::INFINITY; self.vertices.len()];
-        for section in &self.sections {
-            section
-                .ends
-                .iter()
-                .for_each(|&end| slowest[end] = slowest[end].min(section.speed));
-        }
-        let (street, mut linked) = (self.add_street(Street::link(Street::JOIN)), BTreeSet::new());
-        for (end, cut) in ends.into_iter().zip(self.cut(&places)) {
-            if linked.insert((end.min(cut.vertex), end.max(cut.vertex))) {
-                self.add_line(None, street, slowest[end], &[end, cut.vertex]);
-            }
-        }
-    }
-
-    /// The nearest point of each line that a vertex may be joined to. A link to one that it meets
-    /// anyway would only go round a gate or a one-way street.
-    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> impl Iterator<Item = Place> {
-        let (apart, mut met) = self.apart(vertex, metres);
-        let apart = apart.into_iter().filter(move |it| {
-            let other = self.street(it.segment);
-            let may_meet = match own.level == other.level {
-                true => own.is_fenced || !other.is_fenced,
-                false => own.is_fenced && !other.is_fenced,
-            };
-            may_meet && met.insert(self.sections[it.segment].line)
-        });
-        apart.map(|it| self.place(it))
-    }
-
     /// Of the sections within so many metres of a vertex: those that the others do not lead to from
     /// it, the nearest first; and the lines of the rest.
-    fn apart(&self, vertex: usize, metres: f64) -> (Vec<Nearest>, BTreeSet<usize>) {
+    pub(super) fn apart(&self, vertex: usize, metres: f64) -> (Vec<Nearest>, BTreeSet<usize>) {
         let mut apart = self
             .index()
             .within(self.vertices[vertex], metres / self.unit);
@@ -182,41 +127,33 @@ impl Roads {
         })
     }
 
-    /// Gives sections that have the same ends, and a direction in common, the least of their speeds.
-    /// Those before `first` are OpenStreetMap's, where ways that share nodes are different roads.
-    pub fn slow_copies(&mut self, first: usize) {
-        if first == self.sections.len() {
-            return;
-        }
-        let key = |(at, section): (usize, &Section)| {
-            let [from, to] = section.ends;
-            ([from.min(to), from.max(to)], at)
-        };
-        let mut order = Vec::from_iter(self.sections.iter().enumerate().map(key));
-        order.par_sort_unstable();
-        let copies = order.chunk_by(|a, b| a.0 == b.0);
-        for copies in copies.filter(|it| it.len() > 1 && it[it.len() - 1].1 >= first) {
-            // The ways that each is travelled: 0 from its lower vertex, and 1 towards it.
-            let ways = |&(ends, at): &([usize; 2], usize)| {
-                let (directions, is_turned) =
-                    (self.street(at).directions, self.sections[at].ends != ends);
-                (0..2).filter(move |way| directions[way ^ usize::from(is_turned)])
+    /// Where a section, from `first` on, lies on one that is faster or goes a way that it does not.
+    pub fn overlaid(&self, first: usize) -> Vec<Point> {
+        let (index, reach) = (self.index(), OVERLAID / self.unit);
+        let of_section = |section: usize| {
+            let (own, speed) = (self.segment(section), self.sections[section].speed);
+            let is_one_way = |it| self.street(it).directions != [true; 2];
+            let is_better = |&other: &usize| {
+                let its = self.sections[other].speed;
+                (its > speed || its > 0.0 && is_one_way(section) && !is_one_way(other))
+                    && self.is_level_with(section, other)
             };
-            let mut slowest = [f64::INFINITY; 2];
-            for copy in copies {
-                ways(copy)
-                    .for_each(|way| slowest[way] = slowest[way].min(self.sections[copy.1].speed));
-            }
-            let least = |copy| ways(copy).map(|way| slowest[way]).reduce(f64::min);
-            for (speed, &(_, at)) in Vec::from_iter(copies.iter().map(least))
+            let mut near = index
+                .meeting(own.bounds().grown(reach))
                 .into_iter()
-                .zip(copies)
-            {
-                let section = &mut self.sections[at];
-                section.speed = speed.unwrap_or(section.speed);
-                section.marks.is_closed = section.speed <= 0.0;
-            }
-        }
+                .filter(is_better);
+            near.find_map(|other| {
+                let (from, to) = own.near(self.segment(other), reach)?;
+                let shorter = self.metres(section).min(self.metres(other));
+                // Lines that meet at a sharp angle are near each other for some way too.
+                let least = (0.99 * shorter).clamp(5.0 * OVERLAID, DETOUR);
+                ((to - from) * self.metres(section) > least).then(|| own.at((from + to) / 2.0))
+            })
+        };
+        (first..self.sections.len())
+            .into_par_iter()
+            .filter_map(of_section)
+            .collect()
     }
 
     /// The vertices through which roads go on at two levels, as if an overpass had been noded.
@@ -236,19 +173,5 @@ impl Roads {
 
     fn is_level_with(&self, one: usize, other: usize) -> bool {
         self.street(one).level == self.street(other).level
-    }
-}
-
-impl Street {
-    /// The class of the links that `--join` adds.
-    pub const JOIN: &str = "join";
-
-    /// That of a line which is in no file.
-    pub fn link(class: &str) -> Self {
-        Self {
-            class: class.to_owned(),
-            directions: [true; 2],
-            ..Self::default()
-        }
     }
 }

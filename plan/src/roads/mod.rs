@@ -6,6 +6,7 @@
 
 pub mod capacity;
 pub mod faults;
+mod mend;
 pub mod pieces;
 pub mod profile;
 pub mod snap;

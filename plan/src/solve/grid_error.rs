@@ -38,6 +38,18 @@ pub struct GridError {
 }
 
 impl GridError {
+    /// Before anyone is counted.
+    pub fn on(map: &Map) -> Self {
+        let distortion = map
+            .crs
+            .as_ref()
+            .and_then(|it| it.distortion(map.grid.bounds()));
+        Self {
+            distortion: distortion.unwrap_or(0.0),
+            ..Self::default()
+        }
+    }
+
     /// `tightest` and `ends` are those of [`super::routing::Routed`].
     pub fn new(
         map: &Map,
@@ -60,14 +72,7 @@ impl GridError {
             Some(_) => size.x.hypot(size.y) / terrain.slowest(),
             None => 0.0,
         };
-        let distortion = map
-            .crs
-            .as_ref()
-            .and_then(|it| it.distortion(map.grid.bounds()));
-        let mut all = Self {
-            distortion: distortion.unwrap_or(0.0),
-            ..Self::default()
-        };
+        let mut all = Self::on(map);
         // Without people, the middle of the map stands for all of it.
         let middle = Cell::new(map.grid.rows / 2, map.grid.cols / 2);
         all.add(
@@ -97,7 +102,12 @@ impl GridError {
         cells: impl IntoIterator<Item = Cell>,
     ) {
         let deadline = person.outcome.deadline.filter(|it| it.is_finite());
-        let travel = person.outcome.escape.map_or(0.0, |it| it - person.delay);
+        let own = person.outcome.escape.map_or(0.0, |it| it - person.delay);
+        // A spreading hazard has travelled until it cuts the way out.
+        let travel = own
+            + deadline
+                .filter(|_| hazard.is_spread())
+                .map_or(0.0, |it| it + own);
         if let (Some(deadline), Status::Escapes) = (deadline, person.outcome.status)
             && deadline - person.delay < self.add(hazard, walking, travel, cells)
         {

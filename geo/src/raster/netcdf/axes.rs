@@ -209,8 +209,9 @@ pub fn is_time_name(name: &str) -> bool {
     name == "t" || name.starts_with("time") || name.ends_with("time")
 }
 
-/// The variable that times the steps along `dim`, or with no such dimension, the only step.
-pub fn time<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Option<&'a NcVariable> {
+/// The variables that may time the steps along `dim`, or with no such dimension the only step. The
+/// likeliest is first.
+pub fn times<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Vec<&'a NcVariable> {
     let listed = data.text("coordinates");
     let is_own = |it: &NcVariable| {
         let mut names = listed
@@ -235,13 +236,24 @@ pub fn time<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Option
         .variables
         .iter()
         .filter(|it| is_numeric(it) && is_visible(it, data));
-    // The dimension's own comes first, unless it only counts the steps.
-    let rank = |it: &&NcVariable| {
-        let is_bare = it.text("units").is_empty();
-        let counts = |steps: Vec<f64>| steps.array_windows().all(|[a, b]| b - a == 1.0);
-        let is_first = dim.is_some_and(|dim| data.dimensions[dim].name == leaf(it))
-            && !(is_bare && file.read_all(it).is_ok_and(counts));
-        (!is_first, is_bare, !is_own(it))
-    };
-    visible.filter(fits).filter(is_time).min_by_key(rank)
+    let is_dimension = |it| dim.is_some_and(|dim| data.dimensions[dim].name == leaf(it));
+    let mut found = Vec::from_iter(visible.filter(fits).filter(is_time));
+    found.sort_by_key(|it| (it.text("units").is_empty(), !is_dimension(it), !is_own(it)));
+    found
+}
+
+/// A warning if the steps' own numbers lose to another variable, and do more than count them.
+pub fn rival_time(file: &File, data: &NcVariable, dim: usize) -> Option<String> {
+    let times = times(file, data, Some(dim));
+    let (used, others) = times.split_first()?;
+    let own = others
+        .iter()
+        .find(|it| leaf(it) == data.dimensions[dim].name)?;
+    let steps = file.read_all(own).ok()?;
+    steps.array_windows().any(|[a, b]| b - a != 1.0).then(|| {
+        format!(
+            "its steps are timed by {}, and not by {}, which has no unit; if that is wrong, give --slice-times",
+            used.name, own.name
+        )
+    })
 }

@@ -82,6 +82,9 @@ impl Variable {
                 )
             }
         };
+        let rival = along.and_then(|dim| axes::rival_time(&file, data, dim));
+        let warning =
+            (warning.into_iter().chain(rival)).reduce(|one, other| format!("{one}; and {other}"));
         let steps = along.map_or(1, |dim| data.dimensions[dim].size);
         ensure!(
             steps <= MAX_STEPS,
@@ -146,7 +149,7 @@ impl Variable {
 
     /// The time of each step, or nothing if the file gives none.
     pub fn stamps(&self) -> Result<Vec<Option<Stamp>>> {
-        let Some(time) = axes::time(&self.file, &self.data, self.along) else {
+        let Some(&time) = axes::times(&self.file, &self.data, self.along).first() else {
             return Ok(Vec::new());
         };
         let stated = units::KEYS.iter().map(|key| time.text(key));
@@ -279,7 +282,7 @@ impl Variable {
 }
 
 fn is_time(file: &File, data: &NcVariable, dim: usize) -> bool {
-    axes::is_time_name(&data.dimensions[dim].name) || axes::time(file, data, Some(dim)).is_some()
+    axes::is_time_name(&data.dimensions[dim].name) || !axes::times(file, data, Some(dim)).is_empty()
 }
 
 /// The variable, and the number of any step that is named after it.

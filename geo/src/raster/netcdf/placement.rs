@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use netcdf_reader::{NcType, NcVariable};
 
 use super::axes::{Coordinates, positions};
-use super::file::File;
+use super::file::{Described, File};
 
 /// How far a centre may be from its place on a regular grid, as a share of a cell.
 const TOLERANCE: f64 = 0.01;
@@ -153,8 +153,10 @@ impl Plane {
         let any = any.with_context(|| format!("{} holds no coordinates", variable.name))?;
         let first = any + mean(known.clone().map(|at| start(at) - any)).unwrap_or(0.0);
         let largest = known.clone().map(|at| value(at).abs()).fold(0.0, f64::max);
+        let offset = off_centre(file, variable, &values)
+            .filter(|it| it.abs() > TOLERANCE * steps[0].hypot(steps[1]));
         Ok(Self {
-            first,
+            first: first + offset.unwrap_or(0.0),
             steps,
             misfit: known
                 .map(|at| (start(at) - first).abs())
@@ -165,6 +167,21 @@ impl Plane {
             },
         })
     }
+}
+
+/// How far a cell's centre is from its coordinate, which may be anywhere within its `bounds`.
+fn off_centre(file: &File, variable: &NcVariable, values: &[f64]) -> Option<f64> {
+    let bounds = file.find(&variable.text("bounds"), variable)?;
+    (bounds.shape() == [values.len() as u64, 2]).then_some(())?;
+    // The outermost may be cut short, as at a pole.
+    let at = values.len() / 2;
+    let ends = file
+        .read(bounds, &[(at as u64, at as u64 + 1), (0, 2)])
+        .ok()?;
+    let [one, other] = ends.try_into().ok()?;
+    // Bounds that do not hold it are stale, or in another unit.
+    ((one - values[at]) * (other - values[at]) <= 0.0)
+        .then(|| f64::midpoint(one, other) - values[at])
 }
 
 /// Of those that are finite.

@@ -205,6 +205,9 @@ fn add_layers(
         )?;
     }
     drawing.roads.slow_copies(first);
+    if let overlaid @ [at, ..] = &drawing.roads.overlaid(first)[..] {
+        log.warn(Warning::OverlaidRoads(overlaid.len(), *at));
+    }
     let stacked = drawing.may_be_noded.then(|| drawing.roads.stacked());
     if let Some(stacked @ &[first, ..]) = stacked.as_deref() {
         let at = drawing.roads.vertices[first];

@@ -59,7 +59,7 @@ pub fn answer(
     let starts = Vec::from_iter(starts);
 
     let mut shortlist = Shortlist::new(study.questions.routes);
-    let (mut ends, mut error) = (vec![None; people.len()], GridError::default());
+    let (mut ends, mut error) = (vec![None; people.len()], GridError::on(study.map));
     let mut done = 0;
     // Someone who is at an exit already has no answer of the engine's.
     let mut record = |at: usize, road_deadline: f64, answer: Option<Answer>| {

@@ -109,3 +109,25 @@ fn slices_that_start_long_after_time_0_may_be_timed_by_the_clock() {
         assert_eq!(warns(&site, &flags, "times of day"), is_doubted);
     }
 }
+
+#[test]
+fn dates_of_which_only_some_have_a_zone() {
+    let site = Site::new();
+    site.grid("road.asc", (0.0, 0.0), 10.0, "1 1 1");
+    let flags = "--walkable road.asc --exits edge --perimeters fire.json --time-attribute t";
+    for (zone, is_mixed) in [("", true), ("Z", false)] {
+        let outline = |time| {
+            (
+                "Polygon",
+                json!([[[1, 1], [9, 1], [9, 9], [1, 1]]]),
+                json!({"t": time}),
+            )
+        };
+        let times = [
+            "2024-08-01T06:00-07:00".into(),
+            format!("2024-08-01T19:00{zone}"),
+        ];
+        site.features("fire.json", &times.map(outline));
+        assert_eq!(warns(&site, flags, "time zone"), is_mixed);
+    }
+}

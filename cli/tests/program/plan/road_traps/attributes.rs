@@ -120,6 +120,12 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("cut short"),
         ),
         (json!({"state": "Oregon", "status": "In service"}), None),
+        (json!({"road_close": "yes"}), Some("road_close may close")),
+        (json!({"is_passabl": 0}), Some("is_passabl may close")),
+        (json!({"road_statu": "X"}), Some("road_statu may close")),
+        (json!({"closed": "2024-08-01"}), Some("closed may close")),
+        (json!({"damage": "Destroyed"}), Some("damage may close")),
+        (json!({"road_close": "no", "address_st": "OR"}), None),
         (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"is_open": false}), Some("is_open may close")),
@@ -260,5 +266,23 @@ fn the_slowest_copy_of_a_line_counts_in_any_file() {
             "{STUDY} --roads more.json --speed-attribute v --from 200,150"
         ));
         assert_eq!(site.column("escape_s"), seconds);
+    }
+}
+
+#[test]
+fn a_worse_line_that_lies_on_a_road_is_told_of() {
+    for (line, key, value, is_doubted) in [
+        (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
+        (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
+        (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
+        (json!([[80, 50], [90, 50]]), "maxspeed", "25", false),
+        (json!([[200, 50], [300, 55]]), "access", "no", false),
+    ] {
+        let (_, warnings) = tried(&[(line, json!({"highway": "residential", key: value}))], "");
+        assert_eq!(
+            warnings.contains("lies on another"),
+            is_doubted,
+            "{key} {value}"
+        );
     }
 }
