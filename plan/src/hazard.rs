@@ -88,6 +88,8 @@ pub struct Hazard<T = f32> {
     exposures: Vec<Exposure>,
     /// The share by which its times may be late, if they were worked out on these cells.
     excess: Option<f64>,
+    /// What has been taken off them.
+    margin: f64,
 }
 
 impl Caution {
@@ -123,6 +125,7 @@ impl<T: Time> Hazard<T> {
             beyond: Exposure::Unknown,
             exposures: Vec::new(),
             excess: None,
+            margin: 0.0,
         }
     }
 
@@ -165,6 +168,7 @@ impl<T: Time> Hazard<T> {
             beyond,
             exposures,
             excess: self.excess,
+            margin: self.margin,
         };
         gaps.iter().for_each(|gaps| resampled.doubt(gaps));
         // On the map, a place shares its cell's fate, which the layer's own cells may not.
@@ -307,7 +311,7 @@ impl<T: Time> Hazard<T> {
             .map(|other| (self.arrival[other].into() - own).abs());
         [
             steps.filter(|step| step.is_finite()).fold(0.0, f64::max),
-            own.max(0.0) * excess,
+            (own + self.margin).max(0.0) * excess,
         ]
     }
 
@@ -318,6 +322,7 @@ impl<T: Time> Hazard<T> {
 
     /// Applies the horizon, and then the margin.
     pub fn apply(&mut self, caution: Caution) {
+        self.margin += caution.margin;
         if caution.horizon.is_some() || caution.margin > 0.0 {
             par_update(&mut self.arrival, |_, time| *time = caution.applied(*time));
         }

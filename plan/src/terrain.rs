@@ -44,6 +44,8 @@ pub struct Terrain {
     pub shelters: Shelters,
     /// Where speed varies; it is zero exactly where `walkable` is false.
     speeds: Option<Grid<f32>>,
+    /// Those of walls too, if doors are to be opened.
+    pub stated_speeds: Option<Grid<f32>>,
     /// The speeds that cells on the rim of a closure had, as people may still step out of those.
     closed_speeds: HashMap<Cell, f32>,
     /// The speed on the fastest ground before any is removed, so that a closure does not change
@@ -98,6 +100,7 @@ impl Terrain {
             has_trails: false,
             shelters: Shelters::default(),
             speeds,
+            stated_speeds: None,
             closed_speeds: HashMap::new(),
             top_speed,
             elevation: None,
@@ -118,14 +121,22 @@ impl Terrain {
         moving.fold(self.top_speed, |slowest, &speed| slowest.min(speed.into()))
     }
 
-    /// Makes the doors walkable at the slowest speed, and gives the cells that were shut.
+    /// Makes the doors walkable at the slowest speed, or their own if that is less, and gives the
+    /// cells that were shut.
     pub fn open(&mut self, doors: &Grid<bool>) -> Vec<Cell> {
         let slowest = self.slowest();
         let shut = doors
             .cells()
             .filter(|&cell| doors[cell] && !self.walkable[cell]);
         let shut = Vec::from_iter(shut);
-        shut.iter().for_each(|&cell| self.add(cell, slowest));
+        for &cell in &shut {
+            let own = self.stated_speeds.as_ref().map(|it| f64::from(it[cell]));
+            self.add(
+                cell,
+                own.filter(|&it| it > 0.0)
+                    .map_or(slowest, |it| it.min(slowest)),
+            );
+        }
         shut
     }
 

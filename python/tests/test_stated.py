@@ -79,14 +79,34 @@ def test_a_second_clock_is_doubted_unless_the_first_counts_the_steps(own, tmp_pa
     assert result.arrival.max() == 3000
 
 
-def test_coordinates_may_be_the_edges_of_their_cells(tmp_path):
+def test_coordinates_that_are_not_in_the_middle_of_their_bounds_are_doubted(tmp_path):
     edges = PLACES["x"] - 5.0
     places = PLACES | {"x": ("x", edges, {"bounds": "x_bnds"})}
     bounds = (("x", "end"), np.stack([edges, edges + 10], axis=1))
     xr.Dataset({"v": (("y", "x"), RAMP * 0 + 1), "x_bnds": bounds}, places).to_netcdf(
         tmp_path / "v.nc"
     )
-    assert list(headstart.plan(walkable=tmp_path / "v.nc", **WALK).status.x) == list(PLACES["x"])
+    with pytest.warns(UserWarning, match="x_bnds says otherwise"):
+        headstart.plan(walkable=tmp_path / "v.nc", exits="edge")
+
+
+@pytest.mark.filterwarnings("ignore:.*(true metres|datums|edge of|does not cover)")
+def test_longitudes_under_a_projection_are_on_its_datum(tmp_path):
+    places = {"lat": 36 - 0.001 * np.arange(9), "lon": 139.8 + 0.001 * np.arange(9)}
+    times = xr.DataArray(np.arange(81.0).reshape(9, 9), places, name="t")
+    found = []
+    for code in (4301, 30169):
+        mapping = ((), 0, {"crs_wkt": rasterio.CRS.from_epsg(code).to_wkt()})
+        xr.Dataset({"t": times, "crs": mapping}).to_netcdf(path := tmp_path / f"{code}.nc")
+        found.append(headstart.plan(arrival=path, time_unit="s", exits="edge", crs=32654))
+    xr.testing.assert_allclose(found[0].arrival.x, found[1].arrival.x)
+
+
+def test_a_rotation_that_gdal_drops_from_the_coordinates_is_doubted(tmp_path):
+    saved(tmp_path / "r.tif", 1, UPRIGHT @ Affine.rotation(3))
+    rasterio.shutil.copy(tmp_path / "r.tif", tmp_path / "r.nc", driver="netCDF")
+    with pytest.warns(UserWarning, match="GeoTransform is rotated"):
+        headstart.plan(walkable=tmp_path / "r.nc", exits="edge")
 
 
 @pytest.mark.filterwarnings("ignore")

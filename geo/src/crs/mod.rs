@@ -65,6 +65,20 @@ impl Crs {
         }
     }
 
+    /// Longitude and latitude on its own datum, if that is named and is not WGS 84's.
+    pub(crate) fn base(&self) -> Option<Self> {
+        let wgs84 = Self::wgs84();
+        let is_other = self.datum.is_some() && !self.lacks_datum() && !self.has_datum_of(&wgs84);
+        is_other.then(|| Self {
+            name: format!("the degrees of {}", self.name),
+            datum: self.datum.clone(),
+            projection: Some(Projection::geographic(
+                self.projection.as_ref().map_or(0.0, Projection::meridian),
+            )),
+            ..wgs84
+        })
+    }
+
     /// The UTM zone that holds a longitude and latitude.
     pub fn utm_at(degrees: Point) -> Self {
         let zone = ((degrees.x + 180.0).rem_euclid(360.0) / 6.0) as u16 % 60 + 1;

@@ -108,7 +108,12 @@ pub fn read(
         }
         (None, _, None) => None,
     };
+    let stated_speeds = speeds
+        .as_ref()
+        .filter(|_| !options.open.is_empty())
+        .cloned();
     let mut terrain = Terrain::new(walkable, speeds, usual, options.moves)?;
+    terrain.stated_speeds = stated_speeds;
     (terrain.unexplored, terrain.gaps) = (missing.unexplored, missing.gaps);
     terrain.top_speed = terrain.top_speed.max(missing.top_speed.into());
     if let (Some(shapes), Some(_)) = (outlines.last(), attribute) {
@@ -195,6 +200,7 @@ pub fn open_doors(
         }
         opened.extend(shut);
     }
+    terrain.stated_speeds = None;
     Ok(opened)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use headstart_geo::segment::Nearest;
+use headstart_geo::segment::{Nearest, Segment};
 use headstart_geo::{Bounds, Point};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -127,33 +127,40 @@ impl Roads {
         })
     }
 
-    /// Where a section, from `first` on, lies on one that is faster or goes a way that it does not.
-    pub fn overlaid(&self, first: usize) -> Vec<Point> {
-        let (index, reach) = (self.index(), OVERLAID / self.unit);
+    /// Where a section lies on one that is faster or goes a way that it does not, or a `banned`
+    /// line lies on one that is open. Sections before `first` are not compared with each other.
+    pub fn overlaid(&self, first: usize, banned: &[Segment]) -> Vec<Point> {
+        if first == self.sections.len() && banned.is_empty() {
+            return Vec::new();
+        }
+        let is_one_way = |it| self.street(it).directions != [true; 2];
         let of_section = |section: usize| {
-            let (own, speed) = (self.segment(section), self.sections[section].speed);
-            let is_one_way = |it| self.street(it).directions != [true; 2];
-            let is_better = |&other: &usize| {
-                let its = self.sections[other].speed;
-                (its > speed || its > 0.0 && is_one_way(section) && !is_one_way(other))
-                    && self.is_level_with(section, other)
+            let is_better = |other: usize| {
+                let [own, its] = [section, other].map(|it| self.sections[it].speed);
+                (its > own || its > 0.0 && is_one_way(section) && !is_one_way(other))
+                    && section.max(other) >= first
             };
-            let mut near = index
-                .meeting(own.bounds().grown(reach))
-                .into_iter()
-                .filter(is_better);
-            near.find_map(|other| {
-                let (from, to) = own.near(self.segment(other), reach)?;
-                let shorter = self.metres(section).min(self.metres(other));
-                // Lines that meet at a sharp angle are near each other for some way too.
-                let least = (0.99 * shorter).clamp(5.0 * OVERLAID, DETOUR);
-                ((to - from) * self.metres(section) > least).then(|| own.at((from + to) / 2.0))
-            })
+            self.lies_on(self.segment(section), is_better)
         };
-        (first..self.sections.len())
-            .into_par_iter()
-            .filter_map(of_section)
-            .collect()
+        let is_open = |it: usize| self.sections[it].speed > 0.0;
+        self.index();
+        let of_banned = banned
+            .par_iter()
+            .filter_map(|&it| self.lies_on(it, is_open));
+        let all = (0..self.sections.len()).into_par_iter();
+        all.filter_map(of_section).chain(of_banned).collect()
+    }
+
+    /// A place where a segment runs along a section that passes a test.
+    fn lies_on(&self, own: Segment, test: impl Fn(usize) -> bool) -> Option<Point> {
+        let (metres, reach) = (own.length() * self.unit, OVERLAID / self.unit);
+        let near = self.index().meeting(own.bounds().grown(reach));
+        near.into_iter().filter(|&it| test(it)).find_map(|other| {
+            let (from, to) = own.near(self.segment(other), reach)?;
+            // Lines that meet at a sharp angle are near each other for some way too.
+            let least = (0.99 * metres.min(self.metres(other))).clamp(5.0 * OVERLAID, DETOUR);
+            ((to - from) * metres > least).then(|| own.at((from + to) / 2.0))
+        })
     }
 
     /// The vertices through which roads go on at two levels, as if an overpass had been noded.

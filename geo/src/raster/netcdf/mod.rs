@@ -327,7 +327,12 @@ fn place(
         has_cells(coordinates.dims)?;
         let system = System::of(file, data, coordinates)?;
         let placement = Placement::of(file, data, coordinates, system.scale, system.cell)?;
-        anyhow::Ok((placement, system.crs, system.warning))
+        let shifted = || {
+            [coordinates.x, coordinates.y]
+                .into_iter()
+                .find_map(|it| placement::off_centre(file, it))
+        };
+        anyhow::Ok((placement, system.crs, system.warning.or_else(shifted)))
     };
     let mut attempts = axes.pairs(data).into_iter().map(attempt);
     if let Some(first) = attempts.next() {

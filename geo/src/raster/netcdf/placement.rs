@@ -153,10 +153,8 @@ impl Plane {
         let any = any.with_context(|| format!("{} holds no coordinates", variable.name))?;
         let first = any + mean(known.clone().map(|at| start(at) - any)).unwrap_or(0.0);
         let largest = known.clone().map(|at| value(at).abs()).fold(0.0, f64::max);
-        let offset = off_centre(file, variable, &values)
-            .filter(|it| it.abs() > TOLERANCE * steps[0].hypot(steps[1]));
         Ok(Self {
-            first: first + offset.unwrap_or(0.0),
+            first,
             steps,
             misfit: known
                 .map(|at| (start(at) - first).abs())
@@ -169,19 +167,23 @@ impl Plane {
     }
 }
 
-/// How far a cell's centre is from its coordinate, which may be anywhere within its `bounds`.
-fn off_centre(file: &File, variable: &NcVariable, values: &[f64]) -> Option<f64> {
+/// A warning if a coordinate is not in the middle of its `bounds`. Those are not used, since xarray
+/// leaves them as they were when it regrids.
+pub fn off_centre(file: &File, variable: &NcVariable) -> Option<String> {
     let bounds = file.find(&variable.text("bounds"), variable)?;
-    (bounds.shape() == [values.len() as u64, 2]).then_some(())?;
+    let (&[count], &[_, 2]) = (&variable.shape()[..], &bounds.shape()[..]) else {
+        return None;
+    };
     // The outermost may be cut short, as at a pole.
-    let at = values.len() / 2;
-    let ends = file
-        .read(bounds, &[(at as u64, at as u64 + 1), (0, 2)])
-        .ok()?;
-    let [one, other] = ends.try_into().ok()?;
-    // Bounds that do not hold it are stale, or in another unit.
-    ((one - values[at]) * (other - values[at]) <= 0.0)
-        .then(|| f64::midpoint(one, other) - values[at])
+    let middle = (count / 2, count / 2 + 1);
+    let [one, other] = file.read(bounds, &[middle, (0, 2)]).ok()?.try_into().ok()?;
+    let own = *file.read(variable, &[middle]).ok()?.first()?;
+    ((f64::midpoint(one, other) - own).abs() > 0.1 * (other - one).abs()).then(|| {
+        format!(
+            "its {} is taken for the centres of its cells, although {} says otherwise",
+            variable.name, bounds.name
+        )
+    })
 }
 
 /// Of those that are finite.

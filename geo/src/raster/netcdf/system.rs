@@ -69,7 +69,11 @@ impl System {
             "its system is stated only as a PROJ string, which is not read; check that it is the one that is used, or give it with --crs".into()
         });
         if coordinates.is_degrees && !crs.as_ref().is_some_and(Crs::is_degrees) {
-            crs = Some(Crs::some_degrees());
+            crs = Some(
+                crs.as_ref()
+                    .and_then(Crs::base)
+                    .unwrap_or_else(Crs::some_degrees),
+            );
         }
         let (scale, warning) = match (metres, crs.as_ref().map(|crs| crs.unit)) {
             (Some(own), Some(Some(unit))) if units::agree(own, unit) => (1.0, None),
@@ -109,11 +113,15 @@ impl System {
             [_, width, 0.0, _, 0.0, height] => Some([width, height]),
             _ => None,
         });
+        let is_turned = |it: &NcVariable| matches!(it.numbers("GeoTransform")[..], [_, _, one, _, other, _] if one != 0.0 || other != 0.0);
+        let upright = (mapping.is_some_and(is_turned) && coordinates.x.ndim() == 1).then(|| {
+            "its GeoTransform is rotated, but its coordinates are not, and those are used; if it was converted from a rotated raster, give that instead".into()
+        });
         Ok(Self {
             crs,
             scale,
             cell,
-            warning: warning.or(unread).or(lost),
+            warning: warning.or(unread).or(lost).or(upright),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use headstart_geo::crs::Crs;
 use headstart_geo::osm::{self, Extract, Node};
+use headstart_geo::segment::Segment;
 use headstart_geo::vector::{Features, Shape};
 use headstart_geo::{Point, Source};
 use rayon::prelude::*;
@@ -33,6 +34,8 @@ pub struct Drawing<'a> {
     pub left_out: usize,
     /// Their points, if `--join` needs them.
     pub left_out_points: Vec<Point>,
+    /// The sides of those among features that a tag bans.
+    pub banned: Vec<Segment>,
     /// Whether any line goes at `--speed`.
     pub uses_speed: bool,
     /// That of the fastest road, even if it is shut: a closure must not make anyone faster.
@@ -56,6 +59,7 @@ impl<'a> Drawing<'a> {
             barriers: FxHashMap::default(),
             left_out: 0,
             left_out_points: Vec::new(),
+            banned: Vec::new(),
             uses_speed: false,
             top_speed: f64::MIN_POSITIVE,
             may_lack_fastest: false,
@@ -146,8 +150,14 @@ impl<'a> Drawing<'a> {
             if profile.by == By::Car && Tags(&tags).directions().is_none() {
                 return Err(Error::BadOneway(Tags(&tags).get("oneway").to_owned()).at(place()));
             }
+            let is_banned = profile.access(Tags(&tags)) == Some(false);
             let new = |tags: &osm::Tags| Some(self.roads.add_street(profile.street(Tags(tags))?));
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
+                for shape in feature.shapes.iter().filter(|_| is_banned) {
+                    let points = Vec::from_iter(shape.points());
+                    self.banned
+                        .extend(points.array_windows().map(|&[a, b]| Segment::new(a, b)));
+                }
                 self.leave_out(feature.shapes.iter().flat_map(Shape::points));
                 continue;
             };

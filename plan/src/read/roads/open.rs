@@ -205,7 +205,7 @@ fn add_layers(
         )?;
     }
     drawing.roads.slow_copies(first);
-    if let overlaid @ [at, ..] = &drawing.roads.overlaid(first)[..] {
+    if let overlaid @ [at, ..] = &drawing.roads.overlaid(first, &drawing.banned)[..] {
         log.warn(Warning::OverlaidRoads(overlaid.len(), *at));
     }
     let stacked = drawing.may_be_noded.then(|| drawing.roads.stacked());

@@ -287,7 +287,10 @@ impl Profile {
                 .or(is_public.then_some(0.0))
         };
         let is_barred = self.access_key(tags).is_some_and(|key| tags.bans(key));
-        let is_shut = is_barred || tags.is_set("locked") || tags.is_set("impassable");
+        let is_shut = is_barred
+            || tags.is_set("locked")
+            || tags.is_set("impassable")
+            || tags.says_shut("status");
         tags.words("barrier")
             .iter()
             .map(seconds)
@@ -303,7 +306,7 @@ impl Profile {
     }
 
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
-    fn access(self, tags: Tags) -> Option<bool> {
+    pub fn access(self, tags: Tags) -> Option<bool> {
         let key = self.access_key(tags)?;
         Some(
             !tags.bans(key)

@@ -161,3 +161,13 @@ fn the_error_of_the_cells_allows_for_fast_lines_that_lie_askew() {
     assert_eq!(site.column("status"), "escapes");
     assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
 }
+
+#[test]
+fn a_door_keeps_its_own_low_speed() {
+    let site = Site::new();
+    for (name, values) in [("floor", "1 0 1"), ("door", "0 1 0"), ("speed", "1 0.25 1")] {
+        row(&site, &format!("{name}.asc"), values);
+    }
+    site.plan("--walkable floor.asc --open door.asc --speed speed.asc --from 400005,5000005 --exits 400025,5000005");
+    assert_eq!(site.column("escape_s"), "50.000");
+}

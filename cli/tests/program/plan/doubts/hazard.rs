@@ -95,3 +95,17 @@ fn a_spreading_hazard_is_less_exact_on_oblong_cells() {
     // In a straight line it is there after 662 s.
     assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
 }
+
+#[test]
+fn a_margin_does_not_shrink_the_error_of_a_spreading_hazard() {
+    let site = Site::new();
+    row(&site, "floor.asc", &"1 ".repeat(400));
+    let errors = ["0s", "1h"].map(|margin| {
+        site.plan(&format!(
+            "--walkable floor.asc --spread 1m/s --ignite 400005,5000005 --from 403985,5000005 \
+             --exits 403995,5000005 --margin {margin}"
+        ));
+        site.json("summary.json")["counts"]["grid_error_s"].clone()
+    });
+    assert_eq!(errors, [122, 122]);
+}

@@ -196,6 +196,12 @@ fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
         assert_eq!(site.column("status"), status);
         assert_eq!(warnings.contains("also has 1 way"), has_versions);
     }
+    let line = json!([[15.0012, 45.154], [15.0028, 45.154]]);
+    site.features("copy.json", &[("LineString", line, json!({}))]);
+    let warnings = site
+        .plan(&format!("{flags} --roads way.osm --roads copy.json"))
+        .err;
+    assert!(warnings.contains("lies on another"));
 }
 
 #[test]
@@ -275,6 +281,7 @@ fn a_worse_line_that_lies_on_a_road_is_told_of() {
         (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
         (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
         (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
+        (json!([[80, 50], [90, 50]]), "bridge", "collapsed", true),
         (json!([[80, 50], [90, 50]]), "maxspeed", "25", false),
         (json!([[200, 50], [300, 55]]), "access", "no", false),
     ] {
@@ -285,4 +292,10 @@ fn a_worse_line_that_lies_on_a_road_is_told_of() {
             "{key} {value}"
         );
     }
+    let path = json!({"highway": "footway", "motor_vehicle": "no"});
+    assert!(
+        tried(&[(json!([[80, 50], [90, 50]]), path)], "")
+            .1
+            .contains("lies on another")
+    );
 }
