@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use headstart_core::terrain;
+use headstart_geo::Source;
 
+use crate::warning::RowFault;
 use crate::{Result, Warning};
 
 /// Any thread may call these. `()` observes nothing.
@@ -79,6 +81,14 @@ impl<'a> Log<'a> {
         if !warnings.contains(&warning) {
             self.observer.warn(&warning);
             warnings.push(warning);
+        }
+    }
+
+    /// Warns of a fault in these rows, if there are any.
+    pub fn warn_of(&self, layer: &Source, fault: RowFault, rows: Vec<String>) {
+        if !rows.is_empty() {
+            let layer = layer.clone();
+            self.warn(Warning::Rows { layer, fault, rows });
         }
     }
 

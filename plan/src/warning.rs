@@ -238,6 +238,10 @@ pub enum Warning {
     #[error("{0} lacks nodes of {ways}, which are cut there: {list}", ways = count(.1.len(), "way"), list = some_of(.1))]
     BrokenWays(Source, Vec<String>),
     #[error(
+        "{0}: no node has a tag, so gates and other barriers may be missing; from Overpass, ask for the nodes with \"out body\" and not \"out skel\""
+    )]
+    BareNodes(Source),
+    #[error(
         "{0} comes from OpenStreetMap, but lines do not hold its gates and other barriers; give the .osm or .pbf file to have those"
     )]
     ExportedOsm(Source),
@@ -478,6 +482,10 @@ pub enum RowFault {
     NoCount,
     #[error("without a delay, setting out at once unless you give --delay")]
     NoDelay,
+    #[error(
+        "with a delay of under a second; a duration that was saved as a plain number may be in days"
+    )]
+    TinyDelay,
     #[error("without a speed, walked at 1.1 m/s whatever the ground's own")]
     NoSpeed,
     #[error("with a door that is narrower than --body, which its cells may still let through")]

@@ -79,6 +79,19 @@ def test_a_second_clock_is_doubted_unless_the_first_counts_the_steps(own, tmp_pa
     assert result.arrival.max() == 3000
 
 
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+@pytest.mark.parametrize("step", [1, 1 / 6])
+def test_times_that_single_precision_has_rounded_are_doubted(step, tmp_path):
+    hours = np.float32(1_090_000 + step * np.arange(3))
+    times = {"time": ("time", hours, {"units": "hours since 1900-01-01"})}
+    depths = xr.DataArray(np.zeros((3, 2, 4)), times | PLACES, ("time", "y", "x"), "h")
+    depths[2] = 1
+    depths.to_netcdf(tmp_path / "h.nc")
+    with nullcontext() if step == 1 else pytest.warns(UserWarning, match="off by 450 s"):
+        result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, **WALK)
+    assert result.arrival.max() == pytest.approx(3600 * step, abs=450)
+
+
 def test_coordinates_that_are_not_in_the_middle_of_their_bounds_are_doubted(tmp_path):
     edges = PLACES["x"] - 5.0
     places = PLACES | {"x": ("x", edges, {"bounds": "x_bnds"})}

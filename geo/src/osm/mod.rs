@@ -37,6 +37,8 @@ pub struct Extract {
     pub broken: Vec<i64>,
     /// Whether the file has highways that lie outside the area.
     pub is_cropped: bool,
+    /// Whether any node has a tag. Overpass's `out skel` leaves them all out.
+    pub has_node_tags: bool,
 }
 
 impl Extract {
@@ -99,6 +101,7 @@ struct Kept {
     ways: Vec<(i64, Vec<i64>, usize)>,
     tags: FxHashMap<Tags, usize>,
     is_cropped: bool,
+    has_node_tags: bool,
     /// The position of each way, by its id.
     positions: FxHashMap<i64, usize>,
     /// A way that came again in another version.
@@ -165,6 +168,7 @@ fn extract(
 ) -> Result<Extract> {
     let (mut kept, mut has_ways, mut is_sorted) = (Kept::default(), false, true);
     parse(&mut |element, tags| {
+        kept.has_node_tags |= matches!(element, Element::Node(_)) && !tags.is_empty();
         match element {
             Element::Node(node) if area.is_none_or(|area| area.contains(node.at)) => {
                 is_sorted &= !has_ways;
@@ -213,6 +217,7 @@ fn assembled(kept: Kept) -> Extract {
     let mut extract = Extract {
         barriers: kept.barriers,
         is_cropped: kept.is_cropped,
+        has_node_tags: kept.has_node_tags,
         tags: vec![Tags::new(); kept.tags.len()],
         ..Extract::default()
     };

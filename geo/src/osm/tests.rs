@@ -45,6 +45,7 @@ fn every_form_gives_the_highways_that_enter_the_area_whole() {
         ],
         broken: Vec::new(),
         is_cropped: true,
+        has_node_tags: true,
     };
     let deleted = r#"<way id="9" action="delete"><nd ref="1"/><nd ref="2"/><tag k="highway" v="road"/></way>"#;
     let xml = [

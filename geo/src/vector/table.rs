@@ -28,12 +28,35 @@ pub fn read(bytes: &[u8], hints: Hints) -> Result<Features> {
         return Err(header::missing(&text, hints.coordinates));
     };
     let delimiter = DELIMITERS[header.split];
-    let mut table = gather(&header, rows(&text, delimiter), bytes.len())?;
+    let checked = rows(&text, delimiter).map(|row| single(row?, &header));
+    let mut table = gather(&header, checked, bytes.len())?;
     table.readings = marks::of_text(&table, header.pair, delimiter);
     if hints.encoding.is_none() {
         table.warnings.extend(encoding.warning_if_guessed());
     }
     place(table, &header)
+}
+
+/// Refuses a row that holds others. Two stray quotes, such as ditto marks, quote all that lies
+/// between them.
+fn single(row: Row, header: &Header) -> Result<Row> {
+    const BREAKS: [char; 2] = ['\r', '\n'];
+    if row.cells.iter().any(|cell| cell.contains(BREAKS)) {
+        let delimiter = char::from(DELIMITERS[header.split]).to_string();
+        let has_place = |line: &&str| {
+            [header.pair.x, header.pair.y].iter().all(|&column| {
+                let cell = line.split(&delimiter).nth(column).unwrap_or_default();
+                cell.replace(',', ".").trim().parse::<f64>().is_ok()
+            })
+        };
+        let text = row.cells.join(&delimiter);
+        ensure!(
+            text.split(BREAKS).filter(has_place).count() < 2,
+            "line {}: a quote is opened, and not closed before the next row",
+            row.line
+        );
+    }
+    Ok(row)
 }
 
 /// The rows below the header, as features that have no shapes yet.
@@ -125,11 +148,6 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
             let line = lines + breaks(&raw[..raw.len() - own.len()]);
             (start, lines) = (end, lines + breaks(raw));
             let swallows_rows = breaks(own.trim_end()) > 0 && own.matches('"').count() % 2 == 1;
-            // Two ditto marks quote all that lies between them.
-            let ends = ['\r', '\n', char::from(delimiter)];
-            let is_ditto =
-                |cell: &str| breaks(cell) > 0 && cell.starts_with(ends) && cell.ends_with(ends[2]);
-            let swallows_rows = swallows_rows || record.iter().any(is_ditto);
             ensure!(
                 !swallows_rows,
                 "line {line}: a quote is opened and never closed"
@@ -294,6 +312,13 @@ mod tests {
         assert!(error("x,y\r\n\r\n1,2\r\n1,north\r\n").starts_with("line 4, column y: \"north\""));
         assert!(error("x,y\n1,5,2,5\n").starts_with("line 2 has 4 cells"));
         assert!(error("x,y,name\n1,2,\"Al\n3,4,Bo\n").starts_with("line 2: a quote"));
+        for strays in [
+            "x,y,name\n1,2,\"Al\n3,4,Bo\n5,6,\"Cy\n",
+            "name;x;y\n\"Al;1,5;2\n\"Bo;3;4\n",
+            "x,y,name,n\n1,2,\",1\n3,4,\",1\n",
+        ] {
+            assert!(error(strays).starts_with("line 2: a quote"), "{strays}");
+        }
         assert!(error("1,2\n").contains("no header"));
     }
 }

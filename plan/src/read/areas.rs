@@ -105,10 +105,7 @@ impl Counted<'_> {
             (RowFault::NoGround, bare),
             (RowFault::Overhangs, overhanging),
         ] {
-            if !rows.is_empty() {
-                let layer = self.layer.clone();
-                log.warn(Warning::Rows { layer, fault, rows });
-            }
+            log.warn_of(self.layer, fault, rows);
         }
         let columns = columns.clone();
         (people, Areas { columns, list })

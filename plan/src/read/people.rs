@@ -146,7 +146,7 @@ fn from_layer<'a>(
         speeds::doubt_drivers(what, &own_speeds, log);
     }
     let (mut people, mut placeless, mut uncounted) = (Vec::new(), Vec::new(), Vec::new());
-    let mut undelayed = Vec::new();
+    let (mut undelayed, mut hasty) = (Vec::new(), Vec::new());
     for (feature, speed) in features.features.iter().zip(own_speeds) {
         if let Some(column) =
             paces.filter(|_| speed.is_some_and(|speed| !(1e-6..1e6).contains(&speed)))
@@ -165,6 +165,9 @@ fn from_layer<'a>(
             .transpose()?;
         if own_delay == Some(None) && usual_delay == 0.0 {
             undelayed.push(features.place_of(feature));
+        }
+        if own_delay.flatten().is_some_and(|it| it > 0.0 && it < 1.0) {
+            hasty.push(features.place_of(feature));
         }
         people.push(Evacuee {
             attributes: feature.attributes.clone(),
@@ -193,6 +196,7 @@ fn from_layer<'a>(
         (RowFault::NoPlace, placeless),
         (RowFault::NoCount, uncounted),
         (RowFault::NoDelay, undelayed),
+        (RowFault::TinyDelay, hasty),
         (
             RowFault::NotPoint,
             features
@@ -203,13 +207,7 @@ fn from_layer<'a>(
                 .collect(),
         ),
     ] {
-        if !rows.is_empty() {
-            log.warn(Warning::Rows {
-                layer: layer.clone(),
-                fault,
-                rows,
-            });
-        }
+        log.warn_of(layer, fault, rows);
     }
     if people.is_empty() {
         log.warn(Warning::Nobody(layer.clone()));

@@ -83,8 +83,5 @@ pub fn warn_of_rows(
 ) {
     let faulty = features.features.iter().filter(|it| has_it(it));
     let rows = Vec::from_iter(faulty.map(|it| features.place_of(it)));
-    if !rows.is_empty() {
-        let layer = layer.clone();
-        log.warn(Warning::Rows { layer, fault, rows });
-    }
+    log.warn_of(layer, fault, rows);
 }

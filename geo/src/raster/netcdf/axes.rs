@@ -1,6 +1,6 @@
 //! Which variables give another's x, y and time.
 
-use netcdf_reader::NcVariable;
+use netcdf_reader::{NcType, NcVariable};
 
 use super::file::{Described, File, is_numeric, leaf};
 
@@ -254,6 +254,22 @@ pub fn rival_time(file: &File, data: &NcVariable, dim: usize) -> Option<String> 
         format!(
             "its steps are timed by {}, and not by {}, which has no unit; if that is wrong, give --slice-times",
             used.name, own.name
+        )
+    })
+}
+
+/// A warning if single precision has made the steps uneven, as it does far from the unit's date.
+pub fn rounded_time(file: &File, data: &NcVariable, dim: usize) -> Option<String> {
+    let times = times(file, data, Some(dim));
+    let time = times.first().filter(|it| it.dtype == NcType::Float)?;
+    let steps = file.read_all(time).ok()?;
+    let last = steps.last()?.abs() as f32;
+    let error = f64::from(last.next_up() - last) * crate::units::seconds(&time.text("units"))?;
+    let is_uneven = steps.array_windows().any(|[a, b, c]| b - a != c - b);
+    (error > 1.0 && is_uneven).then(|| {
+        format!(
+            "{} is in single precision, so its times may be off by {error:.0} s; if they should be evenly spaced, give --slice-times",
+            time.name
         )
     })
 }

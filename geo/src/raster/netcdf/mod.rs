@@ -82,9 +82,9 @@ impl Variable {
                 )
             }
         };
-        let rival = along.and_then(|dim| axes::rival_time(&file, data, dim));
-        let warning =
-            (warning.into_iter().chain(rival)).reduce(|one, other| format!("{one}; and {other}"));
+        let doubts = [axes::rival_time, axes::rounded_time].map(|doubt| doubt(&file, data, along?));
+        let warning = (warning.into_iter().chain(doubts.into_iter().flatten()))
+            .reduce(|one, other| format!("{one}; and {other}"));
         let steps = along.map_or(1, |dim| data.dimensions[dim].size);
         ensure!(
             steps <= MAX_STEPS,

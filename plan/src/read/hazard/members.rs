@@ -4,7 +4,7 @@ use headstart_geo::raster::{Along, Member};
 use headstart_geo::time::{self, LONGEST_WAIT, Stamp};
 use headstart_geo::{Source, units};
 
-use super::slice_times::{may_be_clock_times, starts_late};
+use super::clock_times::{may_be_clock_times, starts_late};
 use crate::error::{require, within};
 use crate::log::Log;
 use crate::options::values::{SliceTimes, TimeUnit};

@@ -1,8 +1,10 @@
 //! The hazard's layers, as a [`Hazard`] on the map.
 
+mod clock_times;
 mod members;
 mod perimeters;
 mod runs;
+mod slice_name;
 mod slice_times;
 mod slices;
 mod spread;

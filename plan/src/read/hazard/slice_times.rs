@@ -3,19 +3,15 @@
 //! A name that only looks like a number makes the hazard late, and so people safe: 12:30 is not
 //! minute 1,230. So whatever may be a date, a clock time or a fraction is refused.
 
-use std::path::Path;
-
-use headstart_geo::text::words;
+use headstart_geo::Source;
 use headstart_geo::time::LONGEST_WAIT;
-use headstart_geo::{Source, units};
 use rustc_hash::FxHashSet;
 
+use super::clock_times::are_clock_times;
+use super::slice_name::{Name, is_date, natural_key};
 use crate::error::require;
 use crate::options::values::{SliceTimes, TimeUnit};
 use crate::{Error, Result};
-
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
 
 /// Each slice's seconds and layer, earliest first.
 pub fn in_order<'a>(
@@ -53,197 +49,6 @@ pub fn in_order<'a>(
         .collect())
 }
 
-/// Sorts names as people do: 2 before 10, and 1 before 1.25 before 1.5. A part of the key is a word,
-/// or else a number's count of whole digits, those digits and its decimals.
-fn natural_key(name: &str) -> Vec<(String, usize, String, String)> {
-    let (parts, mut key) = (Vec::from_iter(runs(name)), Vec::new());
-    let is_point = |at: usize| parts.get(at) == Some(&".") && at + 1 < parts.len();
-    let mut at = 0;
-    while let Some(&part) = parts.get(at) {
-        let is_version = is_point(at + 3) || at >= 2 && is_point(at - 1);
-        let decimals = match parts[at..] {
-            [_, "." | "p" | ",", decimals, ..] if !is_version => decimals,
-            _ => "",
-        };
-        let whole = part.trim_start_matches('0');
-        key.push(match is_digits(part) {
-            true => (
-                String::new(),
-                whole.len(),
-                whole.to_owned(),
-                decimals.to_owned(),
-            ),
-            false => (part.to_lowercase(), 0, String::new(), String::new()),
-        });
-        at += if decimals.is_empty() { 1 } else { 3 };
-    }
-    key
-}
-
-/// A name's runs of digits, and the runs between them.
-fn runs(name: &str) -> impl Iterator<Item = &str> {
-    let mut rest = name;
-    std::iter::from_fn(move || {
-        let is_number = rest.chars().next()?.is_ascii_digit();
-        let end = rest.find(|symbol: char| symbol.is_ascii_digit() != is_number);
-        let run;
-        (run, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        Some(run)
-    })
-}
-
-fn is_digits(run: &str) -> bool {
-    run.starts_with(|symbol: char| symbol.is_ascii_digit())
-}
-
-/// A name, cut around its last number.
-struct Name {
-    before: String,
-    number: String,
-    after: String,
-}
-
-impl Name {
-    fn new(path: &Path) -> Option<Self> {
-        // In `depth.0300` the extension is the time.
-        let is_time = path
-            .extension()
-            .is_some_and(|text| text.as_encoded_bytes().iter().all(u8::is_ascii_digit));
-        let name = if is_time {
-            path.file_name()
-        } else {
-            path.file_stem()
-        }?
-        .to_string_lossy();
-        let parts = Vec::from_iter(runs(&name));
-        let last = parts.iter().rposition(|part| is_digits(part))?;
-        let has_point = |at: usize| at >= 2 && parts[at - 1] == ".";
-        let first = if has_point(last) && !has_point(last - 2) {
-            last - 2
-        } else {
-            last
-        };
-        let [before, number, after] =
-            [&parts[..first], &parts[first..=last], &parts[last + 1..]].map(<[_]>::concat);
-        Some(Self {
-            before,
-            number,
-            after,
-        })
-    }
-
-    /// The digits just before the number, and the one symbol between the two.
-    fn neighbour(&self) -> Option<(&str, char)> {
-        let parts = Vec::from_iter(runs(&self.before));
-        let (label, digits, between) = match parts[..] {
-            [.., label, digits, between] => (label, digits, between),
-            [digits, between] => ("", digits, between),
-            _ => return None,
-        };
-        let symbol = between.parse().ok()?;
-        // In `run2_30` the 2 is the run's.
-        let is_label = label.len() > 1
-            && label.ends_with(char::is_alphabetic)
-            && label.chars().rev().take(2).all(char::is_alphabetic);
-        (!is_label || !"_- .".contains(symbol) || is_date(digits)).then_some((digits, symbol))
-    }
-
-    fn next_word(&self) -> String {
-        words(&self.after).into_iter().next().unwrap_or_default()
-    }
-
-    /// The seconds in the unit beside the number, as in `depth_10m` or `depth_sec60`.
-    fn unit(&self) -> Option<f64> {
-        let next = self.next_word();
-        // Before the number, a short word may as well name the quantity.
-        let before = || words(&self.before).pop().filter(|word| word.len() > 2);
-        units::seconds(if next == "m" { "min" } else { &next })
-            .or_else(|| units::seconds(&before()?))
-    }
-
-    /// Whether it is like `-30` or `.25`. In `t-30` the dash is only a separator, unless another
-    /// name is `t30`.
-    fn has_sign_or_point(&self, starts: &FxHashSet<&str>) -> bool {
-        let rest = self.before.strip_suffix(['-', '.']);
-        rest.is_some_and(|rest| {
-            let is_left_out = starts.contains(rest) || starts.contains(&*format!("{rest}+"));
-            rest.is_empty() || rest.ends_with(['_', '=']) || is_left_out
-        })
-    }
-
-    /// Whether it is beside a month's name, as in `Aug14` and `14_August`.
-    fn is_beside_month(&self) -> bool {
-        let beside = [words(&self.before).pop(), Some(self.next_word())];
-        beside.iter().flatten().any(|word| is_month(word))
-    }
-
-    /// Whether the number before it has a unit of time, as in `0.5h_3`.
-    fn follows_time(&self) -> bool {
-        match Vec::from_iter(runs(&self.before))[..] {
-            [.., _, word] => words(word).first().is_some_and(|it| {
-                word.to_lowercase().starts_with(it) && units::seconds(it).is_some()
-            }),
-            _ => false,
-        }
-    }
-
-    /// Whether it ends a fraction or a date that has a word in it: `0pt25`, `0hr15`, `14Aug2024_12`.
-    fn follows_words(&self) -> bool {
-        match Vec::from_iter(runs(&self.before))[..] {
-            [
-                ..,
-                _,
-                "pt" | "point" | "dot" | "hr" | "hrs" | "hour" | "min",
-            ] => true,
-            [.., day, month, _, "_" | "-" | " "] => {
-                let month = month.trim_matches(['_', '-', ' ']).to_lowercase();
-                day.len() <= 2 && is_month(&month) && self.number.len() <= 2
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether the number is only the end of a date, a clock time or a fraction.
-    fn is_partial(&self) -> bool {
-        self.neighbour().is_some_and(|(digits, symbol)| {
-            let may_be_clock = [2, 4, 6].contains(&self.number.len())
-                && self.number.as_bytes()[self.number.len() - 2] < b'6';
-            let follows_time = digits.len() == 2
-                || is_date(digits)
-                || digits.len() == 4 && (is_year(digits) || is_day_and_month(digits));
-            "pP,:hHmT".contains(symbol) || digits == "0" || (follows_time && may_be_clock)
-        })
-    }
-}
-
-fn is_year(digits: &str) -> bool {
-    digits.starts_with("19") || digits.starts_with("20")
-}
-
-fn is_month(word: &str) -> bool {
-    (MONTHS.split(' ')).any(|month| word == month || word == &month[..3])
-}
-
-/// Whether the names have several months in words, and so do not sort as their dates do.
-pub fn span_months(layers: &[Source]) -> bool {
-    let month = |layer: &Source| {
-        let name = layer.name().file_name()?.to_string_lossy();
-        runs(&name).flat_map(words).find(|word| is_month(word))
-    };
-    FxHashSet::from_iter(layers.iter().filter_map(month)).len() > 1
-}
-
-/// As 0814 or 1408 is.
-fn is_day_and_month(digits: &str) -> bool {
-    let [one, other] = [&digits[..2], &digits[2..]].map(|part| part.parse().unwrap_or(0u8));
-    (1..=12).contains(&one.min(other)) && one.max(other) <= 31
-}
-
-/// As 20201231 is, or 2020366, with or without a time of day.
-fn is_date(digits: &str) -> bool {
-    digits.len() >= 7 && is_year(digits) && !digits.contains('.')
-}
-
 fn from_names(layers: &[&Source], unit: TimeUnit) -> Result<Vec<f64>> {
     let name =
         |layer: &&Source| Name::new(layer.name()).ok_or_else(|| Error::UntimedSlice.at(layer));
@@ -253,7 +58,8 @@ fn from_names(layers: &[&Source], unit: TimeUnit) -> Result<Vec<f64>> {
             .iter()
             .map(|name| name.number.parse().unwrap_or(f64::INFINITY)),
     );
-    let by_clock = are_clock_times(&names, &times, unit);
+    let texts = Vec::from_iter(names.iter().map(|name| name.number.clone()));
+    let by_clock = are_clock_times(&texts, &times, unit);
     let may_be_days = times.iter().all(|it| (1.0..=31.0).contains(it));
     let starts = FxHashSet::from_iter(names.iter().map(|name| &*name.before));
     let is_late = times.iter().all(|it| it * unit.seconds() > LONGEST_WAIT);
@@ -289,89 +95,6 @@ fn from_names(layers: &[&Source], unit: TimeUnit) -> Result<Vec<f64>> {
         }
     }
     Ok(times)
-}
-
-/// Whether the names may be clock times that are as likely to be plain numbers: HHMMSS within the
-/// first hour, or HMM within one hour.
-pub fn may_be_early_clock_times(layers: &[Source], unit: Option<TimeUnit>) -> bool {
-    let names = layers.iter().filter_map(|layer| Name::new(layer.name()));
-    let numbers = Vec::from_iter(names.map(|name| name.number.into_bytes()));
-    let is_padded = |it: &Vec<u8>| matches!(it[..], [b'0', b'0', ..=b'5', _, ..=b'5', _]);
-    let is_short = |it: &Vec<u8>| matches!(it[..], [hour, b'0'..=b'5', _] if hour == numbers[0][0]);
-    let has = |least: &[u8]| numbers.iter().any(|it| it[..] >= *least);
-    (numbers.iter().all(is_padded) && has(b"000100"))
-        || (numbers.iter().all(is_short) && has(b"100") && unit != Some(TimeUnit::S))
-}
-
-/// Whether a series of times in seconds seems to count from long before it starts, as the hours of
-/// the day do, or from a date that is of another kind than the rest.
-pub fn starts_late(times: &[f64]) -> bool {
-    let mut times = times.to_vec();
-    times.sort_by(f64::total_cmp);
-    times.dedup();
-    let steps = Vec::from_iter(times.array_windows().map(|[a, b]| b - a));
-    let Some((&step, later)) = steps.split_first() else {
-        return false;
-    };
-    let usual = later.iter().copied().reduce(f64::max);
-    let is_long = |wait: f64, steps: f64| wait >= 3600.0 && wait > steps;
-    is_long(times[0], 2.0 * usual.unwrap_or(0.0).max(step))
-        || usual.is_some_and(|usual| is_long(step, 10.0 * usual))
-        || step > LONGEST_WAIT
-}
-
-/// Whether numbers that a file states may well be clock times.
-pub fn may_be_clock_times(numbers: &[f64], unit: TimeUnit) -> bool {
-    let mut numbers = numbers.to_vec();
-    numbers.sort_by(f64::total_cmp);
-    numbers.dedup();
-    let name = |number: &f64| Name {
-        before: String::new(),
-        number: number.to_string(),
-        after: String::new(),
-    };
-    are_clock_times(&Vec::from_iter(numbers.iter().map(name)), &numbers, unit)
-}
-
-/// Whether all the numbers may well be HHMM, HH.MM, HHMMSS or YYMMDD.
-fn are_clock_times(names: &[Name], times: &[f64], unit: TimeUnit) -> bool {
-    let on_clock = |name: &Name| {
-        let digits = match name.number.split_once('.') {
-            Some((hours, minutes)) => (minutes.len() == 2).then(|| format!("{hours}{minutes}"))?,
-            None => name.number.clone(),
-        };
-        let (whole, lower): (u32, _) = (digits.parse().ok()?, if digits.len() > 4 { 2 } else { 1 });
-        let sixties = (0..lower).map(|place| whole / 100u32.pow(place) % 100);
-        let hours = whole / 100u32.pow(lower);
-        let is_valid = digits.len() <= 6
-            && (hours <= 24 || lower == 2)
-            && sixties.clone().all(|part| part < 60);
-        is_valid.then(|| f64::from(sixties.rev().fold(hours, |sum, part| sum * 60 + part)))
-    };
-    let Some(clock) = names.iter().map(on_clock).collect::<Option<Vec<_>>>() else {
-        return false;
-    };
-    let is_even = |times: &[f64]| {
-        times
-            .array_windows()
-            .all(|[a, b, c]| (a + c - 2.0 * b).abs() < 1e-6)
-    };
-    let longest = names
-        .iter()
-        .filter(|name| !name.number.contains('.'))
-        .map(|name| name.number.len())
-        .max();
-    let (least, most) = times
-        .iter()
-        .fold((f64::INFINITY, 0.0f64), |(least, most), &time| {
-            (least.min(time), most.max(time))
-        });
-    let is_likelier = match longest {
-        Some(4) => unit != TimeUnit::S && most >= 100.0,
-        Some(6) => least >= 1e4,
-        _ => false,
-    };
-    is_likelier || (is_even(&clock) && !is_even(times))
 }
 
 #[cfg(test)]

@@ -9,7 +9,9 @@ use headstart_geo::cellwise::{par_count, par_map, par_zip};
 use headstart_geo::raster::Raster;
 use headstart_geo::{Placement, Source, units};
 
-use super::slice_times::{in_order, may_be_early_clock_times, span_months, starts_late};
+use super::clock_times::{may_be_early_clock_times, starts_late};
+use super::slice_name::span_months;
+use super::slice_times::in_order;
 use crate::hazard::Hazard;
 use crate::log::Log;
 use crate::options::values::{NodataMeans, Threshold};

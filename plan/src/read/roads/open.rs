@@ -26,6 +26,8 @@ use crate::{Error, Options, Result, Warning};
 const MARGIN: f64 = 500.0;
 /// A wide `--snap` adds no more metres than this around an area.
 const WIDEST_MARGIN: f64 = 5000.0;
+/// Among this many real ways, some node has a tag.
+const TOWN_WAYS: usize = 50;
 /// A grid that follows no raster starts with no more cells than this.
 const MOST_CELLS: f64 = 4e6;
 
@@ -51,6 +53,9 @@ impl Extracts {
             }
             if extract.ways.is_empty() {
                 log.warn(Warning::NoWays(layer.clone()));
+            }
+            if !extract.has_node_tags && extract.ways.len() >= TOWN_WAYS {
+                log.warn(Warning::BareNodes(layer.clone()));
             }
             let earlier = extracts.iter().map(|(_, it)| it);
             let shared = earlier.flat_map(|it| extract.shared_with(it));

@@ -10,6 +10,7 @@ fn blanks_and_columns_that_are_passed_over() {
     row(&site, "a.asc", "50 60 70");
     for (columns, cells, words) in [
         ("delay_s", "", "without a delay"),
+        ("delay_min", "0.00694", "may be in days"),
         ("adults", "4", "adults"),
         ("leave_min", "4", "leave_min"),
         ("walk_kmh", "2", "walk_kmh"),

@@ -172,6 +172,27 @@ fn a_cut_name_lifts_no_restriction() {
 }
 
 #[test]
+fn a_town_whose_nodes_have_no_tags_may_have_lost_its_gates() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let way = |id: u32| {
+        let nodes = format!(r#"<nd ref="{id}"/><nd ref="{}"/>"#, id + 1);
+        format!(r#"<way id="{id}">{nodes}<tag k="highway" v="service"/></way>"#)
+    };
+    let ways = String::from_iter((1..60).map(way));
+    for (tag, is_doubted) in [("", true), (r#"<tag k="highway" v="stop"/>"#, false)] {
+        let node = |id| format!(r#"<node id="{id}" lat="45.154" lon="15.001{id:02}">{tag}</node>"#);
+        let nodes = String::from_iter((1..=60).map(node));
+        site.file("roads.osm", format!("<osm>{nodes}{ways}</osm>"));
+        let flags = "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633";
+        let warnings = site
+            .plan(&format!("{flags} --exits edge --exits 500100,5000060"))
+            .err;
+        assert_eq!(warnings.contains("out skel"), is_doubted);
+    }
+}
+
+#[test]
 fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
     let file = |of_node: &str, of_way: &str| {
         let node =
