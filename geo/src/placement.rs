@@ -57,7 +57,7 @@ impl Placement {
         self.grid.cell_at(self.to_own(point)?)
     }
 
-    fn to_own(&self, point: Point) -> Option<Point> {
+    pub fn to_own(&self, point: Point) -> Option<Point> {
         let Some([own, map]) = self.systems.as_deref() else {
             return Some(point);
         };

@@ -62,7 +62,7 @@ pub enum Warning {
     GroundGaps(usize, bool),
     #[error("{0} has an attribute of speeds, {1}, which is used only with --speed-attribute")]
     UnusedSpeedAttribute(Source, String),
-    #[error("{0}: the column {1} may close {rows}, but is not read: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
+    #[error("{0}: the column {1} may close {rows}, but is not understood, and closes nothing there: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
     UnusedStatus(Source, String, Vec<String>),
     #[error("own speeds are taken for speeds on the fastest {}. If any of that is faster, people are slower everywhere than they seem", match .1 {
         By::Foot => format!("ground that has data, at {} m/s, but some ground has none", number(*.0, 2)),
@@ -137,7 +137,7 @@ pub enum Warning {
     )]
     GreyWalls(Source),
     #[error(
-        "{0}: its band and its vertical system state different units, and the band's is used; gdalwarp may have converted the heights and left that as it was"
+        "{0}: its band and its coordinate system state different units, and the heights are read in the band's. If gdalwarp converted them and left that as it was, mend it with gdal_edit.py -units; if not, confirm it with --dem-unit"
     )]
     TwoHeightUnits(Source),
     #[error(
@@ -162,6 +162,10 @@ pub enum Warning {
         "{0} does not have north up, but the map has no coordinates, so its first row is put at the top; it may be mirrored or turned"
     )]
     OverlaidAskew(Source),
+    #[error(
+        "{0} has no coordinates, so it is laid on the map cell for cell, with its first row at the top; if a conversion lost them, it may be upside down"
+    )]
+    Unplaced(Source),
     #[error(
         "{0}: its greatest y is put at the top of the image. If its y counts the image's rows, it is upside down; save it without coordinates"
     )]
@@ -490,7 +494,7 @@ pub enum RowFault {
     NoSpeed,
     #[error("with a door that is narrower than --body, which its cells may still let through")]
     NarrowDoor,
-    #[error("with a line or an area, placed at the middle of its first part")]
+    #[error("with a line, an area or several points, placed at the middle of its first part")]
     NotPoint,
     #[error("with no road or walkable ground inside, placed at the middle")]
     NoGround,

@@ -333,9 +333,26 @@ def test_a_scale_and_an_offset_count_with_a_vertical_system_too(tmp_path, crs):
     assert people["deadline_s"][0] == pytest.approx(110 - 30)
 
 
-def test_two_units_of_height_are_told_of(tmp_path):
+@pytest.mark.parametrize(("vertical", "unit"), [("+6360", "m"), ("+5703", "ft"), ("", "ft")])
+def test_two_units_of_height_are_told_of(vertical, unit, tmp_path):
+    dem = saved(tmp_path / "dem.tif", RAMP, crs=f"EPSG:32633{vertical}", units=unit)
     with pytest.warns(UserWarning, match="different units"):
-        escape(dem=saved(tmp_path / "dem.tif", RAMP, crs="EPSG:32633+6360", units="m"))
+        doubted = escape(dem=dem)
+    assert escape(dem=dem, dem_unit=unit) == doubted
+
+
+def test_a_vertical_system_in_a_sidecar_is_read(tmp_path):
+    text = rasterio.CRS.from_string("EPSG:32633+5715").to_wkt()
+    (tmp_path / "d.tif.aux.xml").write_text(f"<PAMDataset><SRS>{text}</SRS></PAMDataset>")
+    uphill = escape(dem=saved(tmp_path / "z.tif", RAMP))
+    assert escape(dem=saved(tmp_path / "d.tif", -RAMP)) == uphill
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+def test_a_tiff_that_has_lost_its_place_is_doubted(tmp_path):
+    bare = saved(tmp_path / "z.tif", RAMP, transform=None, crs=None)
+    with pytest.warns(UserWarning, match="may be upside down"):
+        escape(walkable=saved(tmp_path / "f.tif", 1), dem=bare)
 
 
 def test_a_place_is_no_layer():

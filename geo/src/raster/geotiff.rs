@@ -250,7 +250,7 @@ fn crs(image: &Ifd, sidecar: Sidecar) -> Result<Option<Crs>> {
     let same = own
         .ok()
         .flatten()
-        .filter(|own| own.agrees_with(later, area));
+        .filter(|own| own.agrees_with(later, area) && later.height_unit().is_none());
     Ok(same.or(sidecar.crs))
 }
 

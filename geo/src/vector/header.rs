@@ -3,8 +3,9 @@
 use anyhow::{Result, bail};
 
 use super::columns::{CoordinateColumns, Pair};
-use super::{column_key, is_blank, is_number};
+use super::{Feature, column_key, is_blank, is_number};
 use crate::text::excerpt;
+use crate::units;
 
 /// How many rows of titles and notes may stand above the header.
 pub const MAX_TITLE_ROWS: usize = 50;
@@ -39,6 +40,8 @@ pub struct Header {
     pub split: usize,
     pub row: Row,
     pub pair: Pair,
+    /// Whether some row stands above it.
+    pub has_titles: bool,
     /// Of a row above it that looks like data.
     pub warning: Option<String>,
 }
@@ -86,6 +89,7 @@ impl Header {
             split,
             row: row.clone(),
             pair: pair?,
+            has_titles: rows[0].line < row.line,
             warning,
         }))
     }
@@ -118,6 +122,22 @@ impl Header {
             excerpt(&row.filled().join(" ")),
             self.row.line
         )
+    }
+
+    /// A warning if it leaves a column of numbers without a name, as the last row of a taller header does.
+    pub fn doubt_unnamed(&self, rows: &[Feature]) -> Option<String> {
+        let is_unnamed = |&at: &usize| {
+            let mut cells = rows.iter().filter_map(|row| row.attributes.get(at));
+            self.row.cells[at].trim().is_empty()
+                && cells.any(|cell| is_number(units::split(cell).0))
+        };
+        // pandas leaves its index without a name.
+        let column = (usize::from(!self.has_titles)..self.row.cells.len()).find(is_unnamed)?;
+        Some(format!(
+            "column {} holds numbers, but has no name on line {}, and so is not read; if it holds head counts or delays, put the whole header in that one row",
+            column + 1,
+            self.row.line
+        ))
     }
 
     /// `None` unless these are the header's own names, in any order.

@@ -103,9 +103,10 @@ pub fn gather(
         true => System::Degrees,
         false => System::Unstated,
     };
+    let warnings = [header.warning.clone(), header.doubt_unnamed(&features)];
     Ok(Features {
         is_table: true,
-        warnings: Vec::from_iter(header.warning.clone()),
+        warnings: warnings.into_iter().flatten().collect(),
         ..Features::new(header.row.cells[..width].to_vec(), features, system)
     })
 }
@@ -242,6 +243,23 @@ mod tests {
         }
         let headless = read("1,2\nx,y\n3,4\n", CoordinateColumns::Unnamed).unwrap();
         assert!(headless.warnings[0].starts_with("line 1 looks like data"));
+    }
+
+    #[test]
+    fn numbers_that_the_header_does_not_name_are_doubted() {
+        for (text, is_doubted) in [
+            (",,people\n,,sum\nx,y,\n1,2,40\n", true),
+            ("People,Place,\n,x,y\n40,1,2\n", true),
+            (",x,y\n0,1,2\n", false),
+            ("Homes,,\nx,y,\n1,2,a note\n", false),
+        ] {
+            let table = read(text, CoordinateColumns::Unnamed).unwrap();
+            assert_eq!(
+                table.warnings.concat().contains("no name"),
+                is_doubted,
+                "{text}"
+            );
+        }
     }
 
     #[test]

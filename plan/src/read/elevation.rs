@@ -3,6 +3,7 @@
 use headstart_core::terrain::Moves;
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::par_update;
+use headstart_geo::crs::Crs;
 use headstart_geo::resample::bilinear;
 use headstart_geo::{Placement, Point, Source, grid_centre, units};
 use rayon::prelude::*;
@@ -43,17 +44,18 @@ pub fn read(
         }
         .at(layer));
     }
-    if own
-        .zip(of_system)
-        .is_some_and(|(own, other)| !units::agree(own, other.abs()))
-    {
+    // With no vertical system, heights in feet are usual only where the coordinates are too.
+    let own_unit = raster.crs.as_ref().and_then(|crs| crs.unit);
+    let usual = |crs: &Crs| own_unit.filter(|_| own != Some(1.0) && !crs.keys.is_vertical());
+    let expected = of_system.or(raster.crs.as_ref().map(|crs| usual(crs).unwrap_or(1.0)));
+    let differs = |(own, other): (f64, f64)| !units::agree(own, other.abs());
+    if given.is_none() && own.zip(expected).is_some_and(differs) {
         log.warn(Warning::TwoHeightUnits(layer.clone()));
     }
     if own.or(given).is_none() {
         let is_foot = |named| units::agree(named, units::FOOT);
         stated::doubt_name(layer, &raster, units::metres, is_foot, log);
     }
-    let own_unit = raster.crs.as_ref().and_then(|crs| crs.unit);
     let has_other_unit = map.unit != 1.0 || own_unit.is_some_and(|unit| unit != 1.0);
     if own.or(given).is_none() && map.grid.georeferenced && has_other_unit {
         log.warn(Warning::HeightsInMetres(layer.clone()));

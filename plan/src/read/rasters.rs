@@ -152,6 +152,15 @@ impl Rasters {
     fn doubt_overlay(&self, layer: &Source, raster: &Raster, log: &Log) {
         let (own, map) = (raster.grid, self.map.cell_size().x);
         let metres = own.cell_sides().x * unit_of(raster.crs.as_ref());
+        let is_bare = self.map.grid.georeferenced && !own.georeferenced;
+        // An image never has coordinates to lose, and a reader may have said so already.
+        if is_bare
+            && layer.path().is_some()
+            && raster.kind == Kind::Values
+            && raster.warning.is_none()
+        {
+            log.warn(Warning::Unplaced(layer.clone()));
+        }
         // Its y may count the image's rows, or go up the page.
         if own.georeferenced && raster.crs.is_none() && raster.stored.reversed[0] {
             log.warn(Warning::OverlaidUpwards(layer.clone()));
@@ -203,6 +212,16 @@ impl Rasters {
             }
             return Ok(mask);
         }
+        let (marked, cells) = self.marks(layer, log)?;
+        let overlap = Overlap::new(cells, map.grid);
+        Ok(match cover {
+            Cover::Touched => overlap.gather(marked, false, |one, other| one | other),
+            Cover::Centres => overlap.sample(&marked, false),
+        })
+    }
+
+    /// Where a raster is not zero, on its own cells.
+    pub fn marks(&self, layer: &Source, log: &Log) -> Result<(Grid<bool>, Placement)> {
         let raster = self.read(layer, &[], log)?;
         if let Some(found) = raster.find(|value| value < 0.0) {
             return Err(Error::NegativeMask(found).at(layer));
@@ -215,13 +234,6 @@ impl Rasters {
                 log.warn(Warning::ImageMask(layer.clone(), light));
             }
         }
-        let (overlap, marked) = (
-            Overlap::new(raster.placement(), map.grid),
-            raster.values.map(|&value| value > 0.0),
-        );
-        Ok(match cover {
-            Cover::Touched => overlap.gather(marked, false, |one, other| one | other),
-            Cover::Centres => overlap.sample(&marked, false),
-        })
+        Ok((raster.values.map(|&value| value > 0.0), raster.placement()))
     }
 }

@@ -156,10 +156,19 @@ impl Roads {
         let (metres, reach) = (own.length() * self.unit, OVERLAID / self.unit);
         let near = self.index().meeting(own.bounds().grown(reach));
         near.into_iter().filter(|&it| test(it)).find_map(|other| {
-            let (from, to) = own.near(self.segment(other), reach)?;
+            let its = self.segment(other);
+            let (from, to) = own.near(its, reach)?;
             // Lines that meet at a sharp angle are near each other for some way too.
             let least = (0.99 * metres.min(self.metres(other))).clamp(5.0 * OVERLAID, DETOUR);
-            ((to - from) * metres > least).then(|| own.at((from + to) / 2.0))
+            let is_on = |end: &Point, line: Segment| line.nearest(*end).0 <= reach;
+            let is_staggered = [own.from, own.to].iter().any(|end| {
+                let is_apart = |it: &Point| it.distance(*end) > 5.0 * reach;
+                is_on(end, its)
+                    && [its.from, its.to]
+                        .iter()
+                        .any(|it| is_on(it, own) && is_apart(it))
+            });
+            (is_staggered || (to - from) * metres > least).then(|| own.at((from + to) / 2.0))
         })
     }
 

@@ -6,12 +6,11 @@ use headstart_core::Grid;
 use headstart_core::network::Place as OnRoad;
 use headstart_core::network::queues::Refuge;
 use headstart_geo::outline::Outline;
-use headstart_geo::rasterize::Cover;
 use headstart_geo::segment::Nearest;
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Placement, Point};
 
-use super::{USUAL_SNAP, capacities, covered, where_pieces};
+use super::{USUAL_SNAP, capacities, covered, where_marked, where_pieces};
 use crate::error::{require, within};
 use crate::inputs::RoadExits;
 use crate::log::Log;
@@ -156,10 +155,8 @@ fn seek(
         Place::Layer(layer) => layer,
     };
     let Some(features) = vectors.get(layer) else {
-        let mask = rasters.mask(layer, Cover::Centres, vectors, log)?;
-        let mut spans = where_pieces(roads, rasters.map.grid, |it| {
-            it.is_all(&mask, true) == Some(true)
-        });
+        let (marks, cells) = rasters.marks(layer, log)?;
+        let mut spans = where_marked(roads, &marks, &cells);
         spans.retain(|span| is_way_in(roads, span, reach.1));
         let found = (!spans.is_empty()).then_some(Found::Spans(spans));
         return Ok(vec![(

@@ -14,12 +14,13 @@ use headstart_core::Grid;
 use headstart_geo::cellwise::par_zip;
 use headstart_geo::outline::Outline;
 use headstart_geo::scatter::Sites;
-use headstart_geo::{GridSpec, Point};
+use headstart_geo::segment::Segment;
+use headstart_geo::{GridSpec, Placement, Point};
 use rayon::prelude::*;
 
 pub use capacities::warn_of_idle_capacities;
 pub use open::{Drawn, Extracts, layers, open};
-pub use tags::is_tag;
+pub use tags::{is_among, is_tag};
 
 use super::hazard::{self, Setting};
 use super::pockets;
@@ -30,7 +31,7 @@ use crate::inputs::{Ground, RoadGround};
 use crate::log::{Log, Stage};
 use crate::map::Map;
 use crate::options::{HazardOptions, RoadOptions};
-use crate::roads::pieces::{Piece, spans};
+use crate::roads::pieces::{Piece, along, spans};
 use crate::roads::profile::By;
 use crate::roads::{Roads, Span};
 use crate::{Error, Options, Result, Warning};
@@ -176,6 +177,18 @@ fn where_pieces(roads: &Roads, grid: GridSpec, test: impl Fn(Piece) -> bool + Sy
         .into_par_iter()
         .flat_map_iter(of_section)
         .collect()
+}
+
+/// The stretches of road in the marked cells of a raster, whatever the map's cells are.
+fn where_marked(roads: &Roads, marks: &Grid<bool>, cells: &Placement) -> Vec<Span> {
+    let of_section = |section| {
+        let Segment { from, to } = roads.segment(section);
+        let own = Segment::new(cells.to_own(from)?, cells.to_own(to)?);
+        let is_marked = |it: Piece| it.is_all(marks, true) == Some(true);
+        Some(spans(section, along(cells.grid, own), is_marked))
+    };
+    let all = (0..roads.sections.len()).into_par_iter();
+    all.filter_map(of_section).flatten_iter().collect()
 }
 
 /// The stretches of road that a shape holds or touches.

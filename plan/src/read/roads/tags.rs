@@ -32,7 +32,12 @@ fn column_keys() -> impl Iterator<Item = &'static str> {
 
 /// Whether a column is read as a tag.
 pub fn is_tag(name: &str) -> bool {
-    let names = column_keys().flat_map(|key| [Some(key), short_name(key)]);
+    is_among(name, column_keys())
+}
+
+/// Whether a column is read as one of these tags.
+pub fn is_among<'a>(name: &str, keys: impl Iterator<Item = &'a str>) -> bool {
+    let names = keys.flat_map(|key| [Some(key), short_name(key)]);
     names.flatten().any(|it| column_key(it) == column_key(name))
 }
 

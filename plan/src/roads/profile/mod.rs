@@ -70,6 +70,13 @@ const ACCESS_KEYS: [&[&str]; 2] = [
 ];
 /// These show that anyone can get past a barrier, which `private` does not.
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
+/// With those, the values that are known to let people out.
+#[rustfmt::skip]
+const OTHER_ACCESS: [&str; 22] = [
+    "private", "customers", "delivery", "permit", "residents", "agricultural", "forestry", "emergency",
+    "dismount", "use_sidepath", "limited", "restricted", "public", "open", "y", "true", "t", "1", "1.0",
+    "unknown", "nan", "null",
+];
 /// The bridges that are known to be above the water, as a boardwalk or a culvert is not.
 const HIGH_BRIDGES: &[&str] = &[
     "yes",
@@ -129,6 +136,20 @@ pub struct Profile {
     /// In m/s.
     pub walking: f64,
     pub bridges_stand: bool,
+}
+
+impl By {
+    pub fn access_keys(self) -> &'static [&'static str] {
+        ACCESS_KEYS[self as usize]
+    }
+}
+
+/// Whether an access tag with this value is known neither to close a road nor to leave it open.
+pub fn is_odd_access(value: &str) -> bool {
+    let tags = Tags(&[("access", value.to_owned())]);
+    let is_open =
+        |word: &String| PUBLIC_ACCESS.contains(&&**word) || OTHER_ACCESS.contains(&&**word);
+    !tags.bans("access") && !tags.words("access").iter().all(is_open)
 }
 
 impl Tags<'_> {
@@ -308,10 +329,8 @@ impl Profile {
     /// What the access tags say, if anything. A road that is kept for emergencies is open.
     pub fn access(self, tags: Tags) -> Option<bool> {
         let key = self.access_key(tags)?;
-        Some(
-            !tags.bans(key)
-                || tags.says("emergency", &["yes", "designated"]) && !tags.says_shut(key),
-        )
+        let is_kept = tags.says("emergency", &["yes", "designated"]) && !tags.bans("emergency");
+        Some(!tags.bans(key) || is_kept && !tags.says_shut(key))
     }
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.

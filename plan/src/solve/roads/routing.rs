@@ -91,10 +91,11 @@ pub fn answer(
         let Some((escape, exit)) = out else { return };
         (person.outcome.status, person.outcome.escape) = (Status::Escapes, Some(escape));
         (person.outcome.exit, ends[walker.person]) = (Some(groups.id(exit)), Some(exit));
-        if study.hazard.is_spread() && deadline.is_finite() {
-            let places = route()
-                .tightest
-                .map(|(place, _)| place)
+        if deadline.is_finite() {
+            // Only a spreading hazard has an error of its own, and routes are slow to find.
+            let tightest = study.hazard.is_spread().then(|| route().tightest).flatten();
+            let places = tightest
+                .map(|it| it.0)
                 .into_iter()
                 .chain([walker.walk.way.to]);
             error.add_person(

@@ -132,6 +132,15 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
         (json!({"status": "open", "blocked": 0}), None),
         (json!({"access": "no", "maxspeed": 30}), None),
+        (
+            json!({"ACCESS": "Out of service"}),
+            Some("ACCESS may close"),
+        ),
+        (
+            json!({"motor_vehi": "Not passable"}),
+            Some("motor_vehi may close"),
+        ),
+        (json!({"access": "['private', 'yes']", "foot": "?!x"}), None),
     ] {
         let mut tags = tags;
         tags["highway"] = "service".into();
@@ -301,6 +310,7 @@ fn a_worse_line_that_lies_on_a_road_is_told_of() {
     for (line, key, value, is_doubted) in [
         (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
         (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
+        (json!([[195, 50], [205, 50]]), "access", "no", true),
         (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
         (json!([[80, 50], [90, 50]]), "bridge", "collapsed", true),
         (json!([[80, 50], [90, 50]]), "maxspeed", "25", false),

@@ -143,3 +143,13 @@ fn an_exit_is_not_reached_from_a_tunnel_under_it() {
         );
     }
 }
+
+#[test]
+fn a_raster_of_exits_keeps_its_own_cells() {
+    let site = site(LATE, &[]);
+    for (bottom, seconds) in [(45.0, "27.360"), (55.0, "43.200")] {
+        site.grid("safe.asc", (230.0, bottom), 10.0, "0 1 1 1 1 1 1");
+        site.plan(&format!("{STUDY} --exits safe.asc --from 50,50"));
+        assert_eq!(site.column("escape_s"), seconds);
+    }
+}
