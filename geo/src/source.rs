@@ -64,7 +64,7 @@ impl Source {
     pub fn members(&self, along: Along) -> Result<Vec<Member>, Error> {
         match self {
             Self::File(_) => self.named(raster::series::members(self, along)),
-            _ => Ok(Member::alone(self, None)),
+            _ => Ok(vec![Member::alone(self, None)]),
         }
     }
 

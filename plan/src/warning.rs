@@ -351,6 +351,10 @@ pub enum Warning {
     )]
     StretchedSlices(Source),
     #[error(
+        "{0} has no time that can be read, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
+    )]
+    TimedByNames(Source),
+    #[error(
         "{0}: its times are read as time since the start, in --time-unit, but they look like clock times; if 1230 means 12:30, the deadlines are far too late"
     )]
     ClockTimes(Source),
@@ -487,7 +491,7 @@ pub enum RowFault {
     #[error("without a delay, setting out at once unless you give --delay")]
     NoDelay,
     #[error(
-        "with a delay of under a second; a duration that was saved as a plain number may be in days"
+        "with a delay of only a few seconds; a duration that was saved as a plain number may be in days"
     )]
     TinyDelay,
     #[error("without a speed, walked at 1.1 m/s whatever the ground's own")]

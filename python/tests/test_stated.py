@@ -4,6 +4,8 @@ from contextlib import nullcontext
 
 import geopandas
 import numpy as np
+import pandas as pd
+import pyogrio
 import pytest
 import rasterio
 import rasterio.shutil
@@ -90,6 +92,27 @@ def test_times_that_single_precision_has_rounded_are_doubted(step, tmp_path):
     with nullcontext() if step == 1 else pytest.warns(UserWarning, match="off by 450 s"):
         result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, **WALK)
     assert result.arrival.max() == pytest.approx(3600 * step, abs=450)
+
+
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+def test_names_that_replace_times_which_cannot_be_read_are_doubted(tmp_path):
+    for step in range(2):
+        time = ("time", [step / 2], {"units": "minutes since the start"})
+        depths = xr.DataArray(np.full((1, 2, 4), step), {"time": time} | PLACES, name="h")
+        depths.to_netcdf(tmp_path / f"h_{step}.nc")
+    with pytest.warns(UserWarning, match="numbers in their names"):
+        headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="min", **WALK)
+
+
+def test_a_table_of_places_beside_a_layer_is_told_of(tmp_path):
+    path, place = tmp_path / "people.gpkg", WALK["from_"]
+    geopandas.GeoSeries([shapely.Point(place)], crs=32633).to_file(path, layer="homes")
+    options = {"walkable": saved(tmp_path / "f.tif", 1), "exits": "edge", "people": path}
+    pyogrio.write_dataframe(pd.DataFrame({"style": ["red"]}), path, layer="styles")
+    assert len(headstart.plan(**options).people) == 1
+    pyogrio.write_dataframe(pd.DataFrame([place], columns=["x", "y"]), path, layer="guests")
+    with pytest.warns(UserWarning, match="guests"):
+        headstart.plan(**options)
 
 
 def test_coordinates_that_are_not_in_the_middle_of_their_bounds_are_doubted(tmp_path):

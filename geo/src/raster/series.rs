@@ -28,17 +28,20 @@ pub struct Member {
     pub layer: Source,
     /// The time that its file gives it.
     pub stamp: Option<Stamp>,
+    /// Whether its file gives it a time, even one that cannot be read.
+    pub is_timed: bool,
     /// Whether it is a whole file or band as the user named it, and not one of several.
     pub is_alone: bool,
 }
 
 impl Member {
-    pub(crate) fn alone(layer: &Source, stamp: Option<Stamp>) -> Vec<Self> {
-        vec![Self {
+    pub(crate) fn alone(layer: &Source, stamp: Option<Stamp>) -> Self {
+        Self {
             layer: layer.clone(),
             stamp,
+            is_timed: stamp.is_some(),
             is_alone: true,
-        }]
+        }
     }
 
     fn among(
@@ -49,6 +52,7 @@ impl Member {
         Self {
             layer: Source::Raster(name, Arc::new(read)),
             stamp,
+            is_timed: stamp.is_some(),
             is_alone: false,
         }
     }
@@ -59,7 +63,7 @@ pub(crate) fn members(layer: &Source, along: Along) -> Result<Vec<Member>> {
     match Format::of(path)? {
         Format::GeoTiff => of_tiff(layer, path, name, along),
         Format::NetCdf => of_netcdf(layer, path, name, along),
-        _ => Ok(Member::alone(layer, None)),
+        _ => Ok(vec![Member::alone(layer, None)]),
     }
 }
 
@@ -77,7 +81,10 @@ fn of_tiff(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Res
         let band = tiff.choose(name).map_err(hint)?;
         // A bare number may as well be the band's position.
         let stamp = tiff.name(band).and_then(Stamp::parse);
-        return Ok(Member::alone(layer, stamp.filter(|it| it.unit().is_some())));
+        return Ok(vec![Member::alone(
+            layer,
+            stamp.filter(|it| it.unit().is_some()),
+        )]);
     }
     tiff.check_series()?;
     let member = |band: usize| {
@@ -98,7 +105,10 @@ fn of_netcdf(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> R
         Along::Runs => Vec::new(),
     };
     if let Ok(step) = variable.only_step() {
-        return Ok(Member::alone(layer, stamps.get(step).copied().flatten()));
+        return Ok(vec![Member {
+            is_timed: !stamps.is_empty(),
+            ..Member::alone(layer, stamps.get(step).copied().flatten())
+        }]);
     }
     ensure!(
         along == Along::Time || !variable.changes_with_time(),

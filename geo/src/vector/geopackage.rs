@@ -43,10 +43,22 @@ pub fn read(path: &Path, name: Option<&str>, coordinates: CoordinateColumns) -> 
     let geometries = database.table("gpkg_geometry_columns", None)?;
     let geometry = rows_with(&geometries, "table_name", layer)?.next();
     let geometry = geometry.context("the layer's column of shapes is not listed")?;
-    Ok(Features {
-        system: database.system(cell(&geometries, geometry, "srs_id")?)?,
-        ..database.table(layer, Some(cell(&geometries, geometry, "column_name")?))?
-    })
+    let mut features = database.table(layer, Some(cell(&geometries, geometry, "column_name")?))?;
+    features.system = database.system(cell(&geometries, geometry, "srs_id")?)?;
+    for table in of_type("attributes")?
+        .into_iter()
+        .filter(|_| name.is_none())
+    {
+        let columns = database.columns(table).into_iter().flatten();
+        let names = Vec::from_iter(columns.map(|column| column.name));
+        if !matches!(coordinates.in_header(&names), Ok(None)) {
+            let table = excerpt(table);
+            features.warnings.push(format!(
+                "only its layer is read, and not its table of places {table}; name one as FILE:NAME"
+            ));
+        }
+    }
+    Ok(features)
 }
 
 fn cell<'a>(table: &Features, row: &'a Feature, column: &str) -> Result<&'a str> {

@@ -141,19 +141,10 @@ impl Columns {
         let is_sure = found
             .heads
             .is_some_and(|at| column_key(&name(at)) != "count");
-        // A column that ever exceeds the heads is not a part of them.
-        let exceeds = |&other: &usize| {
-            let amount = |row, at| features.amount(row, at).ok().flatten();
-            let heads = |row| amount(row, found.heads?);
-            features
-                .features
-                .iter()
-                .any(|row| amount(row, other) > heads(row))
-        };
         if options.count_column.is_none() {
             let others = unused
                 .clone()
-                .filter(|at| !is_sure || (COUNT.is_suggested_by(&name(*at)) && exceeds(at)));
+                .filter(|at| !is_sure || COUNT.is_suggested_by(&name(*at)));
             let columns = possible_counts(features, others, found.heads.is_none());
             if !columns.is_empty() {
                 log.warn(Warning::UnusedCounts {

@@ -166,7 +166,10 @@ fn from_layer<'a>(
         if own_delay == Some(None) && usual_delay == 0.0 {
             undelayed.push(features.place_of(feature));
         }
-        if own_delay.flatten().is_some_and(|it| it > 0.0 && it < 1.0) {
+        if own_delay
+            .flatten()
+            .is_some_and(|it| it < 5.0 && it.fract() > 0.0)
+        {
             hasty.push(features.place_of(feature));
         }
         people.push(Evacuee {

@@ -33,28 +33,17 @@ pub struct Tags<'a>(pub &'a [(&'static str, String)]);
 
 impl<'a> Tags<'a> {
     pub fn get(self, key: &str) -> &'a str {
-        self.0
-            .iter()
-            .find(|tag| tag.0 == key)
-            .map_or("", |tag| tag.1.trim())
+        self.values(key).next().unwrap_or_default()
     }
 
-    /// OpenStreetMap writes several as `a;b`, OSMnx as `['a', 'b']`, NumPy as `['a' 'b']`, and
-    /// GDAL as `(2:a,b)`.
-    pub(super) fn list(self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let value = self.get(key);
-        let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
-        let list = inside('[', ']').or_else(|| Some(inside('(', ')')?.split_once(':')?.1));
-        let separator = match list {
-            None => ';',
-            Some(list) if list.starts_with('\'') && !list.contains("',") => '\'',
-            Some(list) if value.starts_with('[') && !list.contains([',', '"']) => ' ',
-            Some(_) => ',',
-        };
-        let items = list.unwrap_or(value).split(separator);
-        items
-            .flat_map(|item| unquoted(item.trim()).split(';').map(str::trim))
-            .filter(|item| !item.is_empty())
+    /// A layer that was merged from others may have several columns for one tag.
+    fn values(self, key: &str) -> impl Iterator<Item = &'a str> {
+        let own = self.0.iter().filter(move |tag| tag.0 == key);
+        own.map(|tag| tag.1.trim())
+    }
+
+    pub(super) fn list(self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.values(key).flat_map(items)
     }
 
     /// A word holds no punctuation, so any is that of some other kind of list.
@@ -87,7 +76,7 @@ impl<'a> Tags<'a> {
     }
 
     pub(super) fn says_shut(self, key: &str) -> bool {
-        is_ban(self.get(key))
+        self.values(key).any(is_ban)
     }
 
     /// The least of its quantities that are above zero. One with no unit is in `usual` ones, and
@@ -119,6 +108,23 @@ impl<'a> Tags<'a> {
             .filter(|it| it.is_normal() && *it > 0.0)
             .reduce(f64::min)
     }
+}
+
+/// OpenStreetMap writes several as `a;b`, OSMnx as `['a', 'b']`, NumPy as `['a' 'b']`, and
+/// GDAL as `(2:a,b)`.
+fn items(value: &str) -> impl Iterator<Item = &str> {
+    let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
+    let list = inside('[', ']').or_else(|| Some(inside('(', ')')?.split_once(':')?.1));
+    let separator = match list {
+        None => ';',
+        Some(list) if list.starts_with('\'') && !list.contains("',") => '\'',
+        Some(list) if value.starts_with('[') && !list.contains([',', '"']) => ' ',
+        Some(_) => ',',
+    };
+    let items = list.unwrap_or(value).split(separator);
+    items
+        .flat_map(|item| unquoted(item.trim()).split(';').map(str::trim))
+        .filter(|item| !item.is_empty())
 }
 
 /// Whether a text says in plain words that something cannot be used.

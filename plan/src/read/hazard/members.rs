@@ -44,11 +44,15 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
         log.warn(Warning::StretchedSlices(slices.layers[0].clone()));
     }
     let Some(stamps) = stamps.filter(|_| slices.times.is_none()) else {
-        // The number in such a name is only a position.
-        let several = members.iter().find(|member| !member.is_alone);
-        if let Some(several) = several.filter(|_| slices.times.is_none()) {
-            let untimed = members.iter().find(|member| member.stamp.is_none());
-            return Err(Error::UnstampedSlice.at(&untimed.unwrap_or(several).layer));
+        let untimed = members.iter().find(|member| member.stamp.is_none());
+        if let Some(untimed) = untimed.filter(|_| slices.times.is_none()) {
+            // The number in such a name is only a position.
+            if members.iter().any(|member| !member.is_alone) {
+                return Err(Error::UnstampedSlice.at(&untimed.layer));
+            }
+            if members.iter().any(|member| member.is_timed) {
+                log.warn(Warning::TimedByNames(untimed.layer.clone()));
+            }
         }
         slices.layers = layers(members);
         return Ok(());

@@ -123,24 +123,25 @@ fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) 
     let (mut copies, mut others) = (Vec::new(), Vec::new());
     match shape {
         Shape::Point(point) => {
-            // A link that was added for a join or an exit must not draw it off its road.
+            // A link that was added for a join or an exit is closed as well as the road, not in its place.
             let is_given = |it: &Nearest| {
                 roads.lines[roads.sections[it.segment].line]
                     .origin
                     .is_some()
             };
-            let nearest = match index.nearest(*point) {
-                Some(link) if !is_given(&link) => {
-                    let given = index
-                        .within(*point, reach / roads.unit)
-                        .into_iter()
-                        .find(is_given);
-                    given.or(Some(link))
-                }
-                nearest => nearest,
-            };
-            let nearest = nearest.filter(|it| it.distance * roads.unit <= reach);
-            others.extend(nearest.map(|it| Shape::Point(roads.point(roads.place(it)))));
+            let nearest = index
+                .nearest(*point)
+                .filter(|it| it.distance * roads.unit <= reach);
+            let road = nearest.filter(|it| !is_given(it)).and_then(|_| {
+                let near = index.within(*point, reach / roads.unit);
+                near.into_iter().find(is_given)
+            });
+            others.extend(
+                nearest
+                    .into_iter()
+                    .chain(road)
+                    .map(|it| Shape::Point(roads.point(roads.place(it)))),
+            );
         }
         Shape::Line(line) if line.len() > 1 => {
             for &[from, to] in line.array_windows().filter(|[from, to]| from != to) {

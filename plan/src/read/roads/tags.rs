@@ -63,8 +63,8 @@ pub struct TagColumns {
     /// GDAL puts the tags that have no column in one, as `"oneway"=>"yes","lanes"=>"2"`.
     /// Other programs write JSON there.
     others: Vec<usize>,
-    /// The keys whose columns have cut names, and so may be those of other tags.
-    cut: Vec<&'static str>,
+    /// The columns that have cut names, and so may be those of other tags.
+    cut: Vec<usize>,
     is_geofabrik: bool,
     /// It has a column for the class of road.
     pub has_classes: bool,
@@ -84,20 +84,15 @@ impl TagColumns {
         let class = column("fclass")
             .or(column("osm_id").and(column("type")))
             .or(column("connectors").and(column("class")));
+        // A merged layer may have `oneway` and `ONE_WAY`, or a name both whole and cut.
         let find = |key: &'static str| {
-            let short = || column(short_name(key)?);
-            let other = || class.filter(|_| key == "highway");
-            Some((key, column(key).or_else(short).or_else(other)?))
-        };
-        // A merged layer may have both `oneway` and `ONE_WAY`, each for its own rows.
-        let with_twins = |(key, first): (&'static str, usize)| {
-            let names = &names;
-            (first..names.len())
-                .filter(move |&at| names[at] == names[first])
-                .map(move |at| (key, at))
+            let own = (0..names.len()).filter(|&at| is_among(&names[at], [key].into_iter()));
+            let mut own = Vec::from_iter(own);
+            own.extend(class.filter(|_| key == "highway" && own.is_empty()));
+            own.into_iter().map(move |at| (key, at))
         };
         let (columns, others) = (
-            Vec::from_iter(column_keys().filter_map(find).flat_map(with_twins)),
+            Vec::from_iter(column_keys().flat_map(find)),
             Vec::from_iter(
                 ["other_tags", "all_tags", "tags"]
                     .into_iter()
@@ -161,9 +156,10 @@ impl TagColumns {
                 features.columns[at].clone(),
             ));
         }
-        let is_cut = |&&(key, at): &&(&str, usize)| column(key).is_none() && Some(at) != class;
+        let is_cut =
+            |&&(key, at): &&(&str, usize)| names[at] != column_key(key) && Some(at) != class;
         Self {
-            cut: columns.iter().filter(is_cut).map(|it| it.0).collect(),
+            cut: columns.iter().filter(is_cut).map(|it| it.1).collect(),
             is_geofabrik: is_osm && column("fclass").is_some(),
             has_classes,
             has_twins: column("reversed").is_some(),
@@ -183,15 +179,16 @@ impl TagColumns {
             tag => tag,
         };
         // These would lift a restriction, but may be `oneway:motorcycle` or a conditional tag.
-        let is_doubtful = |&(key, value): &(&str, &str)| {
-            self.cut.contains(&key)
+        let is_doubtful = |&(key, column): &(&str, usize)| {
+            let value = &feature.attributes[column];
+            self.cut.contains(&column)
                 && (value.contains('@') || key.starts_with("oneway:") && value == "no")
         };
         let own = self
             .columns
             .iter()
+            .filter(|column| !is_doubtful(column))
             .map(own)
-            .filter(|tag| !is_doubtful(tag))
             .map(|(key, value)| (key, value.to_owned()));
         let others = self
             .others
@@ -199,9 +196,13 @@ impl TagColumns {
             .flat_map(|&column| pairs(&feature.attributes[column]));
         let others =
             others.filter_map(|(key, value)| Some((*KEYS.iter().find(|&&it| it == key)?, value)));
-        own.chain(others)
-            .filter(|(_, value)| !is_blank(value))
-            .collect()
+        let mut tags = osm::Tags::new();
+        for tag in own.chain(others) {
+            if !is_blank(&tag.1) && !tags.contains(&tag) {
+                tags.push(tag);
+            }
+        }
+        tags
     }
 }
 

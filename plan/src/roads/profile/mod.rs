@@ -104,6 +104,9 @@ const ONEWAY_KEYS: [&str; 4] = [
 /// In km/h: no track is driven faster whatever the law allows, and no road at all.
 const FASTEST: [f64; 2] = [30.0, 140.0];
 
+/// In km/h. A limit such as 255 or 999 is a code for nodata.
+const NO_LIMIT: f64 = 250.0;
+
 /// What a line's tags say of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Street {
@@ -239,7 +242,9 @@ impl Profile {
             || tags.is_set("locked")
             || tags.is_set("abandoned")
             || tags.says("highway", &["construction", "disused"])
-            || tags.says_shut("bridge")
+            || ["bridge", "tunnel", "ford", "barrier"]
+                .iter()
+                .any(|key| tags.says_shut(key))
             || (self.by == By::Car && tags.says("smoothness", &["impassable", "very_horrible"]));
         let is_ferry = tags.says("route", &["ferry"]);
         if is_ferry || !is_open(usual) || !classes.iter().all(|(row, _)| is_open(row[by].0)) {
@@ -355,6 +360,7 @@ fn speed_limit(tags: Tags) -> Option<f64> {
         .into_iter()
         .filter_map(limit)
         .reduce(f64::min)
+        .filter(|limit| limit * 3.6 < NO_LIMIT)
         .map(|limit| limit.min(fastest))
 }
 

@@ -10,11 +10,11 @@ fn blanks_and_columns_that_are_passed_over() {
     row(&site, "a.asc", "50 60 70");
     for (columns, cells, words) in [
         ("delay_s", "", "without a delay"),
-        ("delay_min", "0.00694", "may be in days"),
+        ("delay_min", "0.02083", "may be in days"),
         ("adults", "4", "adults"),
         ("leave_min", "4", "leave_min"),
         ("walk_kmh", "2", "walk_kmh"),
-        ("residents,visitors", "4,400", "visitors"),
+        ("residents,visitors", "40,4", "visitors"),
         ("delay_s,milling_s", "4,400", "milling_s"),
         ("departure_s", "600", "departure_s"),
         ("speed,speed_unit", "2,km/h", "speed_unit"),

@@ -158,6 +158,7 @@ fn a_ban_does_not_move_anyone_to_another_road() {
         json!({"highway": "residential", "tags": r#"{"access": "no"}"#}),
         json!({"highway": "residential", "tags": {"impassable": true}}),
         json!({"highway": "construction"}),
+        json!({"highway": "residential", "ford": "impassable"}),
     ] {
         let lane = (json!([[50, 90], [350, 90], [350, 50]]), tags);
         assert_eq!(tried(&[lane], "--from 100,85").0, "no_route");
@@ -174,6 +175,9 @@ fn a_cut_name_lifts_no_restriction() {
         json!({"highway": "service", "tags": "{name=High Street, access=no}"}),
         json!({"highway": "service", "tags": [["access", "no"]]}),
         json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
+        json!({"highway": "service", "ONE_WAY": "no", "oneway": "yes"}),
+        json!({"highway": "service", "motor_vehicle": null, "motor_vehi": "no"}),
+        json!({"highway": "service", "access": "yes", "tags": {"access": "no"}}),
     ] {
         let lane = (json!([[200, 50], [200, 150]]), tags);
         assert_eq!(tried(&[lane], "--from 200,140").0, "no_route");

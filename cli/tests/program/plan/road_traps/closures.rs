@@ -126,3 +126,15 @@ fn a_closure_takes_every_line_that_lies_on_it() {
     site.plan(&format!("{STUDY} --from 50,50 --closed closed.json"));
     assert_eq!(site.column("status"), "no_route");
 }
+
+#[test]
+fn a_refuge_beside_the_road_is_closed_by_its_own_point() {
+    let site = site(LATE, &[]);
+    site.features("school.json", &[("Point", json!([200, 95]), json!({}))]);
+    for (closed, status) in [("", "escapes"), ("--closed school.json", "no_route")] {
+        site.plan(&format!(
+            "{STUDY} --refuges school.json --from 205,90 {closed}"
+        ));
+        assert_eq!(site.column("status"), status);
+    }
+}
