@@ -120,6 +120,13 @@ pub fn elapsed(stamps: &[Stamp], bare: f64) -> Result<Vec<f64>> {
     Ok(times)
 }
 
+/// Whether texts look like `0030` and `0100`, or `000500`, whose zeros are lost in a number.
+pub fn are_padded_clock_times<'a>(mut texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_clock = |text: &str| matches!(text.len(), 4 | 6) && clock(text).is_some();
+    let is_padded = |text: &str| text.starts_with('0') && text.trim_start_matches('0').len() > 2;
+    texts.clone().all(is_clock) && texts.any(is_padded)
+}
+
 /// Whether a date says which zone it is in.
 pub fn has_zone(date: &str) -> bool {
     let time = date

@@ -70,7 +70,17 @@ pub fn metres(unit: &str) -> Option<f64> {
 /// The seconds in a unit of time. It may go on to say what it counts from: `hours since ...`.
 pub fn seconds(unit: &str) -> Option<f64> {
     let is_plain = !unit.contains(['/', '*']) && !words(unit).iter().any(|word| word == "x");
-    look_up(&TIMES, &letters(unit.split_whitespace().next()?)).filter(|_| is_plain)
+    let (name, rest) = unit.trim().split_once(' ').unwrap_or((unit, ""));
+    let size = look_up(&TIMES, &letters(name))?;
+    // As `hour of day` and `minutes after midnight` do not.
+    let is_elapsed = match Vec::from_iter(words(rest).iter().map(String::as_str))[..] {
+        [] | ["elapsed" | "since", ..] => true,
+        _ if crate::time::is_dated(unit) => true,
+        ["after" | "from", ..] => !rest.contains(':') && !rest.to_lowercase().contains("midnight"),
+        [again] => look_up(&TIMES, again) == Some(size),
+        _ => false,
+    };
+    (is_plain && is_elapsed).then_some(size)
 }
 
 /// The keys under which files state a unit. The first is the standard one.

@@ -242,7 +242,7 @@ pub enum Warning {
     #[error("{0} lacks nodes of {ways}, which are cut there: {list}", ways = count(.1.len(), "way"), list = some_of(.1))]
     BrokenWays(Source, Vec<String>),
     #[error(
-        "{0}: no node has a tag, so gates and other barriers may be missing; from Overpass, ask for the nodes with \"out body\" and not \"out skel\""
+        "{0}: no node has tags other than a highway's, so gates and other barriers may be missing; from Overpass, ask for the nodes with \"out body\" and not \"out skel\""
     )]
     BareNodes(Source),
     #[error(
@@ -354,6 +354,10 @@ pub enum Warning {
         "{0} has no time that can be read, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
     )]
     TimedByNames(Source),
+    #[error(
+        "{0} states no system, so it is taken to be in --crs, {1}, although GeoJSON is usually in WGS 84"
+    )]
+    NotWgs84(Source, String),
     #[error(
         "{0}: its times are read as time since the start, in --time-unit, but they look like clock times; if 1230 means 12:30, the deadlines are far too late"
     )]

@@ -104,6 +104,51 @@ def test_names_that_replace_times_which_cannot_be_read_are_doubted(tmp_path):
         headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="min", **WALK)
 
 
+def banded(path, names, depths):
+    shape = {"width": 4, "height": 2, "count": len(names), "dtype": "float32"}
+    with rasterio.open(path, "w", crs="EPSG:32633", transform=UPRIGHT, **shape) as file:
+        file.write(np.multiply.outer(depths, np.ones((2, 4))))
+        file.descriptions = names
+    return path
+
+
+@pytest.mark.filterwarnings("ignore:.*last slice")
+@pytest.mark.parametrize(
+    ("names", "is_read"),
+    [
+        (["2024-08-14 06:00", "2024-08-14 07:00"], True),
+        (["2024-08-14", "2024-08-14"], False),
+        (["0.25", "0.75"], False),
+    ],
+)
+def test_a_lone_bands_time_is_read_or_doubted(names, is_read, tmp_path):
+    files = [banded(tmp_path / f"d_{at + 1}.tif", [names[at]], [at]) for at in range(2)]
+    with nullcontext() if is_read else pytest.warns(UserWarning, match="numbers in their names"):
+        result = headstart.plan(slices=files, threshold=0.3, time_unit="min", **WALK)
+    assert result.arrival.max() == (0 if is_read else 60)
+
+
+def test_bands_that_may_be_named_by_the_clock_are_refused(tmp_path):
+    path = banded(tmp_path / "d.tif", ["000000", "000500", "001000"], [0, 0, 1])
+    with pytest.raises(ValueError, match="no time that can be read"):
+        headstart.plan(slices=path, threshold=0.3, time_unit="s", **WALK)
+
+
+@pytest.mark.parametrize("unit", ["hour of day", "hours UTC", "h after midnight", "h from 13:00"])
+def test_a_time_of_day_is_no_unit_of_arrival(unit, tmp_path):
+    with pytest.warns(UserWarning, match="not a suitable unit"):
+        escape(arrival=saved(tmp_path / "a.tif", 13, units=unit), time_unit="h")
+    escape(arrival=saved(tmp_path / "a.tif", 13, units="hours after ignition"))
+
+
+@pytest.mark.filterwarnings("ignore:.*datums")
+def test_geojson_that_takes_another_datum_is_doubted(tmp_path):
+    home = geopandas.GeoSeries([shapely.Point(400015, 5000010)], crs=32633).to_crs(4230)
+    (people := tmp_path / "p.geojson").write_text(home.set_crs(None, allow_override=True).to_json())
+    with pytest.warns(UserWarning, match="usually in WGS 84"):
+        headstart.plan(walkable=saved(tmp_path / "f.tif", 1), exits="edge", people=people, crs=4230)
+
+
 def test_a_table_of_places_beside_a_layer_is_told_of(tmp_path):
     path, place = tmp_path / "people.gpkg", WALK["from_"]
     geopandas.GeoSeries([shapely.Point(place)], crs=32633).to_file(path, layer="homes")

@@ -37,7 +37,7 @@ pub struct Extract {
     pub broken: Vec<i64>,
     /// Whether the file has highways that lie outside the area.
     pub is_cropped: bool,
-    /// Whether any node has a tag. Overpass's `out skel` leaves them all out.
+    /// Whether any node but a `highway` has tags. Overpass's `out skel` leaves the others bare.
     pub has_node_tags: bool,
 }
 
@@ -168,7 +168,8 @@ fn extract(
 ) -> Result<Extract> {
     let (mut kept, mut has_ways, mut is_sorted) = (Kept::default(), false, true);
     parse(&mut |element, tags| {
-        kept.has_node_tags |= matches!(element, Element::Node(_)) && !tags.is_empty();
+        let has_other_tags = || !tags.is_empty() && value(tags, "highway").is_none();
+        kept.has_node_tags |= matches!(element, Element::Node(_)) && has_other_tags();
         match element {
             Element::Node(node) if area.is_none_or(|area| area.contains(node.at)) => {
                 is_sorted &= !has_ways;

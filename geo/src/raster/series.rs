@@ -9,7 +9,7 @@ use super::Raster;
 use super::geotiff::Tiff;
 use super::netcdf::Variable;
 use crate::format::Format;
-use crate::time::Stamp;
+use crate::time::{self, Stamp};
 use crate::{Source, part};
 
 /// After a file, this takes every band or page.
@@ -79,23 +79,36 @@ fn of_tiff(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Res
             _ => error,
         };
         let band = tiff.choose(name).map_err(hint)?;
-        // A bare number may as well be the band's position.
-        let stamp = tiff.name(band).and_then(Stamp::parse);
-        return Ok(vec![Member::alone(
-            layer,
-            stamp.filter(|it| it.unit().is_some()),
-        )]);
+        return Ok(vec![lone_band(layer, band, tiff.name(band))]);
     }
     tiff.check_series()?;
+    let names = bands
+        .iter()
+        .map(|&band| tiff.name(band).unwrap_or_default());
+    let is_doubtful = time::are_padded_clock_times(names);
     let member = |band: usize| {
         let (tiff, name) = (
             Arc::clone(&tiff),
             format!("{}:#{}", path.display(), band + 1),
         );
         let stamp = tiff.name(band).and_then(Stamp::parse);
-        Member::among(name, stamp, move || tiff.read(band))
+        Member::among(name, stamp.filter(|_| !is_doubtful), move || {
+            tiff.read(band)
+        })
     };
     Ok(bands.into_iter().map(member).collect())
+}
+
+/// A bare number may as well be the band's position, or repeat the number in its file's name.
+fn lone_band(layer: &Source, band: usize, name: Option<&str>) -> Member {
+    match name.and_then(Stamp::parse) {
+        Some(Stamp::Bare(number)) => Member {
+            is_timed: number != (band + 1) as f64
+                && !layer.to_string().contains(&number.to_string()),
+            ..Member::alone(layer, None)
+        },
+        stamp => Member::alone(layer, stamp),
+    }
 }
 
 fn of_netcdf(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Result<Vec<Member>> {

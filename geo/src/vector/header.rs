@@ -40,8 +40,8 @@ pub struct Header {
     pub split: usize,
     pub row: Row,
     pub pair: Pair,
-    /// Whether some row stands above it.
-    pub has_titles: bool,
+    /// The cells of the row above it, if there is one.
+    above: Vec<String>,
     /// Of a row above it that looks like data.
     pub warning: Option<String>,
 }
@@ -89,7 +89,10 @@ impl Header {
             split,
             row: row.clone(),
             pair: pair?,
-            has_titles: rows[0].line < row.line,
+            above: rows
+                .iter()
+                .rfind(|it| it.line < row.line)
+                .map_or(Vec::new(), |it| it.cells.clone()),
             warning,
         }))
     }
@@ -124,18 +127,22 @@ impl Header {
         )
     }
 
-    /// A warning if it leaves a column of numbers without a name, as the last row of a taller header does.
+    /// A warning if a column of numbers has no name in it, or has one above it too, as in a taller header.
     pub fn doubt_unnamed(&self, rows: &[Feature]) -> Option<String> {
+        let names = &self.row.cells;
         let is_unnamed = |&at: &usize| {
+            // pandas leaves its index without a name, and a title starts in the first column.
+            let is_blank = names[at].trim().is_empty() && (at > 0 || !self.above.is_empty());
+            let is_under = at > 0
+                && ![self.pair.x, self.pair.y].contains(&at)
+                && self.above.len() == names.len()
+                && self.above[at].contains(char::is_alphabetic);
             let mut cells = rows.iter().filter_map(|row| row.attributes.get(at));
-            self.row.cells[at].trim().is_empty()
-                && cells.any(|cell| is_number(units::split(cell).0))
+            (is_blank || is_under) && cells.any(|cell| is_number(units::split(cell).0))
         };
-        // pandas leaves its index without a name.
-        let column = (usize::from(!self.has_titles)..self.row.cells.len()).find(is_unnamed)?;
         Some(format!(
-            "column {} holds numbers, but has no name on line {}, and so is not read; if it holds head counts or delays, put the whole header in that one row",
-            column + 1,
+            "column {} holds numbers, but has no name, or only part of it, on line {}; if it holds head counts, delays or speeds, put the whole header in that one row",
+            (0..names.len()).find(is_unnamed)? + 1,
             self.row.line
         ))
     }

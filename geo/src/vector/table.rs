@@ -250,6 +250,7 @@ mod tests {
         for (text, is_doubted) in [
             (",,people\n,,sum\nx,y,\n1,2,40\n", true),
             ("People,Place,\n,x,y\n40,1,2\n", true),
+            (",,km/h\nx,y,speed\n1,2,3\n", true),
             (",x,y\n0,1,2\n", false),
             ("Homes,,\nx,y,\n1,2,a note\n", false),
         ] {

@@ -64,7 +64,14 @@ impl Target<'_> {
         let Some(bounds) = Bounds::around(features.points()) else {
             return Ok(());
         };
-        match (self.system_of(features)?, self.crs) {
+        let system = self.system_of(features)?;
+        let is_other = |own: &&Crs| own.is_degrees() && !own.agrees_with(&Crs::wgs84(), bounds);
+        if let (System::DegreesIfTheyFit, Some(own)) =
+            (&features.system, system.as_ref().filter(is_other))
+        {
+            log.warn(Warning::NotWgs84(layer.clone(), own.name.clone()));
+        }
+        match (system, self.crs) {
             (None, _) => {}
             (Some(own), Some(map)) if !must_move(layer, &own, map, bounds, log)? => {}
             (Some(own), Some(map)) => {

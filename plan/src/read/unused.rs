@@ -12,10 +12,7 @@ use crate::roads::profile::{By, is_odd_access};
 use crate::roads::tags::{has_phrase, is_ban};
 use crate::{Options, Warning};
 
-/// With the plain bans, these say in a cell that a feature cannot be used.
-#[rustfmt::skip]
-const SHUT: &[&str] = &["inactive", "unavailable", "out of service", "proposed", "abandoned", "decommissioned", "closure"];
-/// The commonest of those, which are known by their start if a shapefile cuts them short.
+/// The commonest bans, which are known by their start if a shapefile cuts them short.
 const OFTEN_SHUT: &[&str] = &["closed", "closure", "blocked", "flooded", "impassable"];
 #[rustfmt::skip]
 const OPEN: &[&str] = &["open", "passable", "walkable", "usable", "available", "active", "access", "accessible", "operational"];
@@ -49,7 +46,11 @@ impl Meaning {
         let is_cut = |words: &[&str]| words.iter().any(|word| is_cut_in(name, word));
         let has_part = |parts: &[&str]| parts.iter().any(|part| key.contains(part));
         match () {
-            () if is_shut(name) || is_shut(key) || key == "full" || key.ends_with("closed") => {
+            () if is_ban(name)
+                || is_ban(key)
+                || ["full", "construction"].contains(&key)
+                || key.ends_with("closed") =>
+            {
                 Self::Shut
             }
             () if is_cut(OFTEN_SHUT) => Self::MaybeShut,
@@ -67,7 +68,7 @@ impl Meaning {
         let key = column_key(cell.trim_end_matches(".0"));
         let says = |words: &[&str]| words.contains(&&*key) || has_phrase(cell, words);
         let is = |words: &[&str]| words.contains(&&*key);
-        let bans = || is_shut(cell) || says(&["full"]);
+        let bans = || is_ban(cell) || says(&["full"]);
         !is_blank(cell)
             && match self {
                 Self::Shut => !is(NO) && !is(IN_USE),
@@ -79,10 +80,6 @@ impl Meaning {
                 Self::Other => is(OFTEN_SHUT) || is(&["destroyed", "collapsed", "washedout"]),
             }
     }
-}
-
-fn is_shut(text: &str) -> bool {
-    is_ban(text) || has_phrase(text, SHUT)
 }
 
 pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {

@@ -13,6 +13,17 @@ pub const KEYS: &[&str] = &[
     "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "abandoned", "ford",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
     "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "width", "width_m", "est_width",
+    "construction", "proposed", "closed", "destroyed", "demolished",
+];
+
+/// With `yes`, these say that a way is gone or not yet built. Other values, as in `construction=minor`
+/// and `proposed=cycleway`, do not.
+pub const UNBUILT: [&str; 5] = [
+    "construction",
+    "proposed",
+    "closed",
+    "destroyed",
+    "demolished",
 ];
 
 /// Every other value, such as `private` or `emergency`, lets people out.
@@ -25,6 +36,8 @@ const PLAIN_BANS: &[&str] = &[
     "closed", "blocked", "locked", "impassable", "prohibited", "forbidden", "denied",
     "no access", "no entry", "not allowed", "not permitted", "not open",
     "shut", "flooded", "destroyed", "collapsed", "washed out", "under construction",
+    "inactive", "unavailable", "out of service", "proposed", "abandoned", "decommissioned", "closure",
+    "demolished", "dismantled", "removed", "razed",
 ];
 
 /// The tags of a way or a node, or the attributes of a line, by their [`KEYS`].

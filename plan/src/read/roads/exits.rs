@@ -87,21 +87,24 @@ pub fn add_named(
                 }
                 Found::Beside(point, place, metres) => {
                     places.push(place);
-                    Some((point, metres))
+                    Some((point, metres, roads.street(place.road).is_fenced))
                 }
             });
             sought.push((name, room, walk, first..places.len()));
         }
     }
-    let (cuts, street, mut long) = (
-        roads.cut(&places),
-        roads.add_street(Street::link("walk")),
-        Vec::new(),
-    );
+    let (cuts, mut long) = (roads.cut(&places), Vec::new());
+    // The walk from a motorway or a bridge is no way onto it.
+    let streets = [true, false].map(|is_two_way| {
+        roads.add_street(Street {
+            directions: [true, is_two_way],
+            ..Street::link("walk")
+        })
+    });
     for (name, room, walk, own) in sought {
         let found = walk.map(|walk| {
             let cuts = &cuts[own];
-            let Some((point, metres)) = walk else {
+            let Some((point, metres, is_fenced)) = walk else {
                 for section in cuts
                     .as_chunks()
                     .0
@@ -119,7 +122,12 @@ pub fn add_named(
             } else {
                 cuts[0].vertex
             };
-            roads.add_line(None, street, walking, &[cuts[0].vertex, end]);
+            roads.add_line(
+                None,
+                streets[usize::from(is_fenced)],
+                walking,
+                &[cuts[0].vertex, end],
+            );
             vec![end]
         });
         named.push(Named { name, room, found });

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::Warning;
 use crate::log::Log;
 use crate::roads::profile::By;
-use crate::roads::tags::KEYS;
+use crate::roads::tags::{KEYS, UNBUILT};
 
 /// A shapefile cuts its columns' names to this length.
 const SHAPEFILE_NAME: usize = 10;
@@ -19,15 +19,19 @@ const ONE_WAY: [&str; 8] = [
     "tf", "ft", "tofrom", "fromto", "against", "reverse", "backward", "ba",
 ];
 
+const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
+
 /// The name that a shapefile gives a key's column, unless other keys share it.
 fn short_name(key: &str) -> Option<&str> {
     key.get(..SHAPEFILE_NAME)
         .filter(|_| !key.starts_with("motor_vehicle:"))
 }
 
-/// A column called `status` is seldom OpenStreetMap's, so it is doubted and not read.
+/// A column such as `status` or `closed` is seldom OpenStreetMap's, so it is doubted and not read.
 fn column_keys() -> impl Iterator<Item = &'static str> {
-    KEYS.iter().copied().filter(|&key| key != "status")
+    KEYS.iter()
+        .copied()
+        .filter(|key| *key != "status" && !UNBUILT.contains(key))
 }
 
 /// Whether a column is read as a tag.
@@ -114,13 +118,18 @@ impl TagColumns {
         if is_osm {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
-        // Beside `oneway`, only a column that says which way a line is driven is doubted.
+        // Beside `oneway`, a column is doubted only if it says which way a line is driven, or says more.
         let says_which_way = |at: usize| {
-            let mut cells = features
-                .features
-                .iter()
-                .map(|row| column_key(&row.attributes[at]));
-            cells.any(|cell| ONE_WAY.contains(&&*cell))
+            features.features.iter().any(|row| {
+                let says =
+                    |at: usize, words: &[&str]| words.contains(&&*column_key(&row.attributes[at]));
+                let is_known = || {
+                    columns
+                        .iter()
+                        .any(|it| it.0 == "oneway" && says(it.1, &YES))
+                };
+                says(at, &ONE_WAY) || names[at].contains("oneway") && says(at, &YES) && !is_known()
+            })
         };
         let is_unused = |&at: &usize| {
             is_direction(&names[at])

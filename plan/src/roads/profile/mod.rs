@@ -6,7 +6,7 @@
 use headstart_geo::units;
 use serde::{Deserialize, Serialize};
 
-use super::tags::Tags;
+use super::tags::{Tags, UNBUILT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -242,6 +242,8 @@ impl Profile {
             || tags.is_set("locked")
             || tags.is_set("abandoned")
             || tags.says("highway", &["construction", "disused"])
+            || tags.says("bridge", &["construction"])
+            || UNBUILT.iter().any(|key| tags.says(key, &["yes"]))
             || ["bridge", "tunnel", "ford", "barrier"]
                 .iter()
                 .any(|key| tags.says_shut(key))

@@ -105,6 +105,12 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("ONEWAYDIR is not read"),
         ),
         (json!({"oneway": "yes", "oneway:bicycle": "no"}), None),
+        (json!({"IS_ONEWAY": "Y"}), Some("IS_ONEWAY is not read")),
+        (json!({"oneway": "yes", "IS_ONEWAY": "Y"}), None),
+        (
+            json!({"construction": "yes"}),
+            Some("construction may close"),
+        ),
         (
             json!({"bridge_sta": "closed"}),
             Some("bridge_sta may close"),
@@ -133,7 +139,7 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"status": "open", "blocked": 0}), None),
         (json!({"access": "no", "maxspeed": 30}), None),
         (
-            json!({"ACCESS": "Out of service"}),
+            json!({"ACCESS": "Inaccessible"}),
             Some("ACCESS may close"),
         ),
         (
@@ -193,7 +199,11 @@ fn a_town_whose_nodes_have_no_tags_may_have_lost_its_gates() {
         format!(r#"<way id="{id}">{nodes}<tag k="highway" v="service"/></way>"#)
     };
     let ways = String::from_iter((1..60).map(way));
-    for (tag, is_doubted) in [("", true), (r#"<tag k="highway" v="stop"/>"#, false)] {
+    for (tag, is_doubted) in [
+        ("", true),
+        (r#"<tag k="highway" v="stop"/>"#, true),
+        (r#"<tag k="noexit" v="no"/>"#, false),
+    ] {
         let node = |id| format!(r#"<node id="{id}" lat="45.154" lon="15.001{id:02}">{tag}</node>"#);
         let nodes = String::from_iter((1..=60).map(node));
         site.file("roads.osm", format!("<osm>{nodes}{ways}</osm>"));

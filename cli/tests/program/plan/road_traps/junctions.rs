@@ -153,3 +153,16 @@ fn a_raster_of_exits_keeps_its_own_cells() {
         assert_eq!(site.column("escape_s"), seconds);
     }
 }
+
+#[test]
+fn the_walk_to_an_exit_is_no_way_onto_a_motorway() {
+    for (class, status) in [("trunk", "escapes"), ("motorway", "too_late")] {
+        let road = (
+            json!([[50, 90], [350, 90], [350, 50]]),
+            json!({"highway": class}),
+        );
+        let site = site("900 1 900 900 / 900 900 900 900", &[road]);
+        site.plan(&format!("{STUDY} --exits 150,130 --from 150,98"));
+        assert_eq!(site.column("status"), status);
+    }
+}
