@@ -121,7 +121,16 @@ pub fn elapsed(stamps: &[Stamp], bare: f64) -> Result<Vec<f64>> {
 }
 
 /// Whether texts look like `0030` and `0100`, or `000500`, whose zeros are lost in a number.
-pub fn are_padded_clock_times<'a>(mut texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+/// They may go on, as `0100 hrs` does.
+pub fn are_padded_clock_times<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let mut texts = texts.map(|text| {
+        let (number, unit) = units::split(text.trim());
+        if units::seconds(unit) == Some(3600.0) {
+            number.trim()
+        } else {
+            text
+        }
+    });
     let is_clock = |text: &str| matches!(text.len(), 4 | 6) && clock(text).is_some();
     let is_padded = |text: &str| text.starts_with('0') && text.trim_start_matches('0').len() > 2;
     texts.clone().all(is_clock) && texts.any(is_padded)

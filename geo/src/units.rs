@@ -76,7 +76,9 @@ pub fn seconds(unit: &str) -> Option<f64> {
     let is_elapsed = match Vec::from_iter(words(rest).iter().map(String::as_str))[..] {
         [] | ["elapsed" | "since", ..] => true,
         _ if crate::time::is_dated(unit) => true,
-        ["after" | "from", ..] => !rest.contains(':') && !rest.to_lowercase().contains("midnight"),
+        ["after" | "from", .., last] => {
+            !rest.contains(':') && !["midnight", "noon", "day", "utc", "z"].contains(&last)
+        }
         [again] => look_up(&TIMES, again) == Some(size),
         _ => false,
     };

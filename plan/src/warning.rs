@@ -193,9 +193,9 @@ pub enum Warning {
     )]
     AllWalkable(Source),
     #[error(
-        "a raster states no coordinate system, so it is taken to be in the map's, {0}; confirm that with --crs"
+        "{0} states no coordinate system, so it is taken to be in the map's, {1}; confirm that with --crs"
     )]
-    UnstatedCrs(String),
+    UnstatedCrs(String, String),
     #[error("{0} has no elevation for {cells}, which cannot be walked", cells = count(.1, "walkable cell"))]
     NoElevation(Source, usize),
     #[error("{0} has no effect as a door, since all of it is walkable already")]
@@ -354,6 +354,8 @@ pub enum Warning {
         "{0} has no time that can be read, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
     )]
     TimedByNames(Source),
+    #[error("the slices are timed by their names, so {0} is at {time}. If the numbers only count the steps, that is wrong; --slice-times FIRST:STEP confirms or corrects it", time = duration(*.1))]
+    CountedSlices(Source, f64),
     #[error(
         "{0} states no system, so it is taken to be in --crs, {1}, although GeoJSON is usually in WGS 84"
     )]

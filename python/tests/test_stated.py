@@ -104,6 +104,16 @@ def test_names_that_replace_times_which_cannot_be_read_are_doubted(tmp_path):
         headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="min", **WALK)
 
 
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+def test_a_files_one_time_is_that_of_its_depths(tmp_path):
+    for step in range(3):
+        depths = xr.DataArray(np.full((2, 4), step // 2), PLACES, ("y", "x"))
+        time = ((), step / 4, {"units": "hours since 2024-08-14"})
+        xr.Dataset({"h": depths, "time": time}).to_netcdf(tmp_path / f"h_{step}.nc")
+    result = headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="h", **WALK)
+    assert result.arrival.max() == 900
+
+
 def banded(path, names, depths):
     shape = {"width": 4, "height": 2, "count": len(names), "dtype": "float32"}
     with rasterio.open(path, "w", crs="EPSG:32633", transform=UPRIGHT, **shape) as file:
@@ -221,6 +231,9 @@ def test_a_list_of_tags_is_read_in_any_container(kind):
 def test_columns_of_coordinates_beside_shapes_are_told_of(tmp_path):
     people = geopandas.GeoDataFrame({"a": [1], "b": [2]}, geometry=[shapely.Point(WALK["from_"])])
     floor = saved(tmp_path / "floor.tif", 1)
+    with pytest.warns(UserWarning, match="<people> states no coordinate system"):
+        headstart.plan(walkable=floor, exits="edge", people=people)
+    people = people.set_crs(32633)
     with pytest.warns(UserWarning, match="--y-column are not used"):
         headstart.plan(walkable=floor, people=people, x_column="a", y_column="b", exits="edge")
 

@@ -19,8 +19,10 @@ use crate::{Bounds, Error, Point, files};
 
 /// The keys by which a node may stop someone.
 #[rustfmt::skip]
-const BLOCKING: [&str; 9] =
-    ["barrier", "locked", "impassable", "status", "access", "foot", "vehicle", "motor_vehicle", "motorcar"];
+const BLOCKING: [&str; 15] = [
+    "barrier", "locked", "impassable", "status", "access", "foot", "vehicle", "motor_vehicle", "motorcar",
+    "closed", "destroyed", "demolished", "bridge", "tunnel", "ford",
+];
 
 /// Pairs of a key and a value.
 pub type Tags = Vec<(&'static str, String)>;

@@ -72,6 +72,10 @@ impl Target<'_> {
             log.warn(Warning::NotWgs84(layer.clone(), own.name.clone()));
         }
         match (system, self.crs) {
+            // A table has no place to state one.
+            (None, Some(map)) if self.assumed.is_none() && !features.is_table => {
+                log.warn(Warning::UnstatedCrs(layer.to_string(), map.name.clone()));
+            }
             (None, _) => {}
             (Some(own), Some(map)) if !must_move(layer, &own, map, bounds, log)? => {}
             (Some(own), Some(map)) => {

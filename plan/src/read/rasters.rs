@@ -84,7 +84,7 @@ impl Rasters {
             && is_placed
             && !self.is_borrowed
         {
-            log.warn(Warning::UnstatedCrs(crs.name.clone()));
+            log.warn(Warning::UnstatedCrs("a raster".into(), crs.name.clone()));
         }
         if let Some(warning) = raster.warning.take() {
             log.warn(Warning::Reader(layer.clone(), warning));

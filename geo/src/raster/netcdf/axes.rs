@@ -221,7 +221,7 @@ pub fn times<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Vec<&
     };
     let fits = |it: &&NcVariable| match (positions(it, data).as_deref(), dim) {
         (Some(&[own]), Some(dim)) => own == dim,
-        (Some([] | [_]), None) => is_own(it) && it.shape().iter().all(|&size| size == 1),
+        (_, None) => it.shape().iter().all(|&size| size == 1),
         _ => false,
     };
     let is_time = |it: &&NcVariable| {

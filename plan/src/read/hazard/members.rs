@@ -36,10 +36,8 @@ fn layers(members: Vec<Member>) -> Vec<Source> {
 /// The times that the files state come before those in their names, and after `--slice-times`.
 fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     let mut members = members(&slices.layers, Along::Time)?;
-    // A date that all the files share is that of the model's run.
-    let is_shared = |it: &Member| {
-        it.is_alone && matches!(it.stamp, Some(Stamp::Date(_))) && it.stamp == members[0].stamp
-    };
+    // A time that all the files share is that of the model's run.
+    let is_shared = |it: &Member| it.is_alone && it.stamp == members[0].stamp;
     if members.len() > 1 && members.iter().all(is_shared) {
         members.iter_mut().for_each(|member| member.stamp = None);
     }

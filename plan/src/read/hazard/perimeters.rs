@@ -6,7 +6,7 @@
 use headstart_core::Grid;
 use headstart_core::rounding::rounded_down;
 use headstart_geo::rasterize::{Cover, rasterize};
-use headstart_geo::time::{Stamp, has_zone};
+use headstart_geo::time::{Stamp, are_padded_clock_times, has_zone};
 use headstart_geo::vector::{Feature, Features, Interior, Shape};
 use headstart_geo::{Bounds, GridSpec, Point, units};
 
@@ -87,6 +87,9 @@ pub fn read(
     let is_midnight = |stamp: &Stamp| matches!(stamp, Stamp::Date(date) if date % 86_400.0 == 0.0);
     if stamps.len() > 1 && stamps.iter().all(is_midnight) {
         log.warn(Warning::DatesOnly(given.layer.clone()));
+    }
+    if are_padded_clock_times(outlines.features.iter().map(|it| &*it.attributes[column])) {
+        log.warn(Warning::ClockTimes(given.layer.clone()));
     }
     let zoned = outlines
         .features

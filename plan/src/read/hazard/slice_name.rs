@@ -199,3 +199,18 @@ fn is_day_and_month(digits: &str) -> bool {
 pub fn is_date(digits: &str) -> bool {
     digits.len() >= 7 && is_year(digits) && !digits.contains('.')
 }
+
+/// Whether the names' numbers go up by one and have no unit, as those of a model's steps do.
+pub fn may_count_steps(layers: &[Source]) -> bool {
+    let number = |layer: &Source| {
+        let name = Name::new(layer.name()).filter(|it| it.unit().is_none())?;
+        name.number.parse::<u64>().ok()
+    };
+    let mut numbers = layers
+        .iter()
+        .map(number)
+        .collect::<Option<Vec<_>>>()
+        .unwrap_or_default();
+    numbers.sort_unstable();
+    numbers.len() > 2 && numbers.array_windows().all(|[a, b]| b - a == 1)
+}

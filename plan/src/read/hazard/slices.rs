@@ -10,7 +10,7 @@ use headstart_geo::raster::Raster;
 use headstart_geo::{Placement, Source, units};
 
 use super::clock_times::{may_be_early_clock_times, starts_late};
-use super::slice_name::span_months;
+use super::slice_name::{may_count_steps, span_months};
 use super::slice_times::in_order;
 use crate::hazard::Hazard;
 use crate::log::Log;
@@ -45,14 +45,18 @@ pub fn read(
     log: &Log,
 ) -> Result<Hazard> {
     let slices = timed(given)?;
-    if given.stated.is_none()
-        && given.times.is_none()
-        && may_be_early_clock_times(&given.layers, given.unit)
-    {
+    let is_by_names = given.stated.is_none() && given.times.is_none();
+    if is_by_names && may_count_steps(&given.layers) {
+        log.warn(Warning::CountedSlices(
+            slices[slices.len() - 1].1.clone(),
+            slices[slices.len() - 1].0,
+        ));
+    }
+    if is_by_names && may_be_early_clock_times(&given.layers, given.unit) {
         log.warn(Warning::ClockTimes(slices[slices.len() - 1].1.clone()));
     }
     let times = Vec::from_iter(slices.iter().map(|it| it.0));
-    if given.stated.is_none() && given.times.is_none() && starts_late(&times) {
+    if is_by_names && starts_late(&times) {
         log.warn(Warning::LateSeries(slices[0].1.clone()));
     }
     if given.times.is_some() && span_months(&given.layers) {

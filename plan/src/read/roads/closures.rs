@@ -5,7 +5,7 @@ use headstart_geo::outline::Outline;
 use headstart_geo::rasterize::Cover;
 use headstart_geo::segment::{Nearest, Segment};
 use headstart_geo::vector::Shape;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TOUCHING, covered, within};
 use crate::log::Log;
@@ -13,11 +13,13 @@ use crate::read::rasters::Rasters;
 use crate::read::vectors::Vectors;
 use crate::roads::pieces::{along, spans};
 use crate::roads::snap::Closures;
-use crate::roads::{Roads, SAME_PLACE, Span};
+use crate::roads::{Roads, SAME_PLACE, Section, Span};
 use crate::{Result, Warning};
 
 /// A closure that is within so many metres of a road may be meant for it.
 const BESIDE: f64 = 5.0;
+/// A road that meets an exit at a slant touches it for up to so many metres.
+const SLIVER: f64 = 10.0 * TOUCHING;
 
 /// `reach` is how many metres a point may be from the road that it closes.
 pub fn close(
@@ -76,7 +78,29 @@ pub fn close(
     for section in roads.isolate(closed.into_iter()).into_iter().flatten() {
         roads.sections[section].marks.is_closed = true;
     }
+    trim_exits(roads);
     Ok(Closures::new(outlines, masks))
+}
+
+/// An exit takes the roads that it only touches too, and must not outlive its closure by those.
+fn trim_exits(roads: &mut Roads) {
+    let closed = roads
+        .sections
+        .iter()
+        .filter(|it| it.marks.is_exit && it.marks.is_closed);
+    let ends = FxHashSet::from_iter(closed.flat_map(|it| it.ends));
+    for at in 0..roads.sections.len() {
+        let Section {
+            marks, ends: own, ..
+        } = roads.sections[at];
+        if marks.is_way_out()
+            && own.iter().any(|end| ends.contains(end))
+            && roads.metres(at) < SLIVER
+        {
+            let marks = &mut roads.sections[at].marks;
+            (marks.is_exit, marks.is_refuge) = (false, false);
+        }
+    }
 }
 
 /// Whether the sides of a closure follow a line without lying on it, as one traced by hand does.

@@ -30,6 +30,8 @@ pub struct Named {
     room: Option<Room>,
     /// Its vertices, once it has been put on the roads.
     found: Result<Vec<usize>, ExitFault>,
+    /// Whether those are the ends of stretches of road, and not a point.
+    is_stretch: bool,
 }
 
 /// The heads that a refuge takes. The parts of one feature share them.
@@ -102,6 +104,7 @@ pub fn add_named(
         })
     });
     for (name, room, walk, own) in sought {
+        let is_stretch = matches!(walk, Ok(None));
         let found = walk.map(|walk| {
             let cuts = &cuts[own];
             let Some((point, metres, is_fenced)) = walk else {
@@ -130,7 +133,12 @@ pub fn add_named(
             );
             vec![end]
         });
-        named.push(Named { name, room, found });
+        named.push(Named {
+            name,
+            room,
+            found,
+            is_stretch,
+        });
     }
     if !long.is_empty() {
         log.warn(Warning::LongWalks(long));
@@ -259,15 +267,22 @@ pub fn gather(
         }
         unusable.extend((!is_any).then(|| ("unreached".to_owned(), ExitFault::NothingUnreached)));
     }
-    // At each vertex: whether any section can be used, is known too, is unknown, and is closed.
-    let [mut usable, mut known, mut unknown, mut closed] =
-        [(); 4].map(|()| vec![false; roads.vertices.len()]);
+    // At each vertex: whether any section can be used, is known too, is unknown, is closed,
+    // and is an exit that is not.
+    let [
+        mut usable,
+        mut known,
+        mut unknown,
+        mut closed,
+        mut open_exit,
+    ] = [(); 5].map(|()| vec![false; roads.vertices.len()]);
     for section in &roads.sections {
         for end in section.ends {
             usable[end] |= section.marks.is_usable();
             known[end] |= section.marks.is_usable() && !section.marks.is_unknown;
             unknown[end] |= section.marks.is_unknown;
             closed[end] |= section.marks.is_closed;
+            open_exit[end] |= section.marks.is_exit && !section.marks.is_closed;
         }
     }
     if options.exits.contains(&ExitChoice::Edge) {
@@ -298,13 +313,21 @@ pub fn gather(
         );
     }
     let mut refuges = BTreeMap::new();
-    for Named { name, room, found } in named {
-        let open = found.and_then(|vertices| {
+    for Named {
+        name,
+        room,
+        found,
+        is_stretch,
+    } in named
+    {
+        let open = found.and_then(|mut vertices| {
             let fault = if vertices.iter().any(|&at| closed[at]) {
                 ExitFault::Closed
             } else {
                 ExitFault::Unknown
             };
+            // The open road that leads up to a closed stretch does not keep it open.
+            vertices.retain(|&at| !is_stretch || open_exit[at]);
             let first = vertices.iter().find(|&&at| usable[at]).ok_or(fault)?;
             Ok((*first, vertices))
         });

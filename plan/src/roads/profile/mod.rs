@@ -156,6 +156,16 @@ pub fn is_odd_access(value: &str) -> bool {
 }
 
 impl Tags<'_> {
+    /// Whether they close a way or a node to everyone.
+    fn are_shut(self) -> bool {
+        self.is_set("impassable")
+            || self.is_set("locked")
+            || ["status", "bridge", "tunnel", "ford", "barrier"]
+                .iter()
+                .any(|key| self.says_shut(key))
+            || UNBUILT.iter().any(|key| self.says(key, &["yes", "true"]))
+    }
+
     /// Of both directions together. Where the two differ, it is as if both had the fewer.
     fn lanes(self, directions: [bool; 2]) -> Option<f64> {
         let [both, forth, back] =
@@ -236,17 +246,11 @@ impl Profile {
             Yes
         };
         let is_shut = is_barred
-            || tags.is_set("impassable")
-            || tags.says_shut("status")
+            || tags.are_shut()
             || tags.is_set("disused")
-            || tags.is_set("locked")
             || tags.is_set("abandoned")
             || tags.says("highway", &["construction", "disused"])
             || tags.says("bridge", &["construction"])
-            || UNBUILT.iter().any(|key| tags.says(key, &["yes"]))
-            || ["bridge", "tunnel", "ford", "barrier"]
-                .iter()
-                .any(|key| tags.says_shut(key))
             || (self.by == By::Car && tags.says("smoothness", &["impassable", "very_horrible"]));
         let is_ferry = tags.says("route", &["ferry"]);
         if is_ferry || !is_open(usual) || !classes.iter().all(|(row, _)| is_open(row[by].0)) {
@@ -315,10 +319,7 @@ impl Profile {
                 .or(is_public.then_some(0.0))
         };
         let is_barred = self.access_key(tags).is_some_and(|key| tags.bans(key));
-        let is_shut = is_barred
-            || tags.is_set("locked")
-            || tags.is_set("impassable")
-            || tags.says_shut("status");
+        let is_shut = is_barred || tags.are_shut();
         tags.words("barrier")
             .iter()
             .map(seconds)

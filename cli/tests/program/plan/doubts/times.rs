@@ -132,3 +132,35 @@ fn dates_of_which_only_some_have_a_zone() {
         assert_eq!(warns(&site, flags, "time zone"), is_mixed);
     }
 }
+
+#[test]
+fn numbers_in_names_that_may_only_count_the_steps() {
+    for (names, flags, is_doubted) in [
+        ("d1.asc d2.asc d3.asc", "", true),
+        ("d1.asc d2.asc d3.asc", "--slice-times 1:1", false),
+        ("d1h.asc d2h.asc d3h.asc", "", false),
+        ("d0.asc d2.asc d4.asc", "", false),
+    ] {
+        let site = Site::new();
+        names.split(' ').for_each(|name| row(&site, name, "1 0"));
+        let flags = format!("--slices {names} {flags} --time-unit h --threshold 0.3 --exits edge");
+        assert_eq!(
+            warns(&site, &flags, "count the steps"),
+            is_doubted,
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn outlines_whose_times_are_padded_like_a_clocks() {
+    let site = Site::new();
+    site.grid("road.asc", (0.0, 0.0), 10.0, "1 1 1");
+    let flags = "--walkable road.asc --exits edge --perimeters fire.json --time-attribute t";
+    for (last, is_clock) in [("0120 hrs", true), ("120 hrs", false)] {
+        let ring = json!([[[1, 1], [9, 1], [9, 9], [1, 1]]]);
+        let outline = |time| ("Polygon", ring.clone(), json!({"t": time}));
+        site.features("fire.json", &["0000 hrs", "0045 hrs", last].map(outline));
+        assert_eq!(warns(&site, flags, "clock times"), is_clock);
+    }
+}

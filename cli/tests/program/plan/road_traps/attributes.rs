@@ -138,10 +138,7 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
         (json!({"status": "open", "blocked": 0}), None),
         (json!({"access": "no", "maxspeed": 30}), None),
-        (
-            json!({"ACCESS": "Inaccessible"}),
-            Some("ACCESS may close"),
-        ),
+        (json!({"ACCESS": "Inaccessible"}), Some("ACCESS may close")),
         (
             json!({"motor_vehi": "Not passable"}),
             Some("motor_vehi may close"),

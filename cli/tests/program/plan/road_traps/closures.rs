@@ -138,3 +138,30 @@ fn a_refuge_beside_the_road_is_closed_by_its_own_point() {
         assert_eq!(site.column("status"), status);
     }
 }
+
+#[test]
+fn an_exit_of_any_shape_is_closed_by_its_own_file() {
+    let lane = |from, to| {
+        (
+            json!([[200, from], [200, to]]),
+            json!({"highway": "service"}),
+        )
+    };
+    let site = site(LATE, &[lane(50, 100), lane(100, 150)]);
+    let square = json!([[[180, 100], [220, 100], [220, 140], [180, 140], [180, 100]]]);
+    let draw = |name, kind, points| site.features(name, &[(kind, points, json!({}))]);
+    draw("area.json", "Polygon", square);
+    draw("across.json", "LineString", json!([[190, 120], [210, 120]]));
+    draw("along.json", "LineString", json!([[200, 100], [200, 150]]));
+    site.grid("cells.asc", (150.0, 100.0), 100.0, "1");
+    for file in ["area.json", "across.json", "along.json", "cells.asc"] {
+        for kind in ["--exits", "--refuges"] {
+            let flags = format!("{STUDY} {kind} {file} --from 200,60");
+            site.plan(&flags);
+            assert!(site.column("escape_s").parse::<f64>().unwrap() < 15.0);
+            let warnings = site.plan(&format!("{flags} --closed {file}")).err;
+            assert!(warnings.contains("it is closed"), "{flags}: {warnings}");
+            assert_eq!(site.column("escape_s"), "24.000", "{flags}");
+        }
+    }
+}
