@@ -76,8 +76,9 @@ pub fn seconds(unit: &str) -> Option<f64> {
     let is_elapsed = match Vec::from_iter(words(rest).iter().map(String::as_str))[..] {
         [] | ["elapsed" | "since", ..] => true,
         _ if crate::time::is_dated(unit) => true,
-        ["after" | "from", .., last] => {
-            !rest.contains(':') && !["midnight", "noon", "day", "utc", "z"].contains(&last)
+        ["after" | "from", ref start @ ..] => {
+            let is_clock = |word| ["midnight", "noon", "day", "utc", "z", "local"].contains(word);
+            !rest.contains(':') && !start.iter().any(is_clock)
         }
         [again] => look_up(&TIMES, again) == Some(size),
         _ => false,

@@ -257,6 +257,10 @@ pub enum Warning {
     UnusedDirections(Source, String),
     #[error("{0} has no attribute oneway, so cars go both ways on all its lines")]
     NoDirections(Source),
+    #[error(
+        "{0}: {1} is not read, so every line is open to all at the same speed; if it holds OpenStreetMap's classes of road, name it highway"
+    )]
+    UnusedClasses(Source, String),
     #[error("{0}: the tags of {lines} are cut short, and what closes or slows them may be lost: {list}. Give the .osm or .pbf file", lines = count(.1.len(), "line"), list = some_of(.1))]
     CutTags(Source, Vec<String>),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
@@ -354,8 +358,12 @@ pub enum Warning {
         "{0} has no time that can be read, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
     )]
     TimedByNames(Source),
-    #[error("the slices are timed by their names, so {0} is at {time}. If the numbers only count the steps, that is wrong; --slice-times FIRST:STEP confirms or corrects it", time = duration(*.1))]
+    #[error("the slices' numbers are taken for times, so {0} is at {time}. If they only count the steps, that is wrong; --slice-times FIRST:STEP confirms or corrects it", time = duration(*.1))]
     CountedSlices(Source, f64),
+    #[error(
+        "{0}: --slice-times follows the order in which the slices are stored, but their own names or times are in another"
+    )]
+    ShuffledSlices(Source),
     #[error(
         "{0} states no system, so it is taken to be in --crs, {1}, although GeoJSON is usually in WGS 84"
     )]

@@ -114,6 +114,27 @@ def test_a_files_one_time_is_that_of_its_depths(tmp_path):
     assert result.arrival.max() == 900
 
 
+def test_bare_axes_beside_a_curved_grid_are_doubted(tmp_path):
+    lon, lat = np.meshgrid(15 + 0.001 * np.arange(4) ** 2, [45.001, 45])
+    places = {"x": range(4), "y": range(2)}
+    places["lon"] = (("y", "x"), lon, {"units": "degrees_east"})
+    places["lat"] = (("y", "x"), lat, {"units": "degrees_north"})
+    xr.DataArray(np.ones((2, 4)), places, ("y", "x"), "floor").to_netcdf(tmp_path / "f.nc")
+    with pytest.warns(UserWarning, match="may only count"):
+        headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs=32633)
+
+
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+def test_a_name_with_a_unit_comes_before_a_bare_time(tmp_path):
+    for step in range(3):
+        depths = xr.DataArray(np.full((2, 4), step // 2), PLACES, ("y", "x"))
+        xr.Dataset({"h": depths, "time": 60 * step}).to_netcdf(tmp_path / f"h_{step}min.nc")
+    files = sorted(tmp_path.iterdir())
+    with pytest.warns(UserWarning, match="numbers in their names"):
+        result = headstart.plan(slices=files, threshold=0.3, time_unit="min", **WALK)
+    assert result.arrival.max() == 60
+
+
 def banded(path, names, depths):
     shape = {"width": 4, "height": 2, "count": len(names), "dtype": "float32"}
     with rasterio.open(path, "w", crs="EPSG:32633", transform=UPRIGHT, **shape) as file:
@@ -138,13 +159,30 @@ def test_a_lone_bands_time_is_read_or_doubted(names, is_read, tmp_path):
     assert result.arrival.max() == (0 if is_read else 60)
 
 
+@pytest.mark.filterwarnings("ignore:.*last slice")
+@pytest.mark.parametrize(
+    ("names", "times", "words"),
+    [
+        (["d_0", "d_1200", "d_600"], [0, 600, 1200], "are in another"),
+        (["0", "1200", "600"], [0, 600, 1200], "are in another"),
+        (["1", "2", "3"], None, "only count the steps"),
+    ],
+)
+def test_bands_that_are_shuffled_or_only_counted_are_doubted(names, times, words, tmp_path):
+    path = banded(tmp_path / "d.tif", names, [0, 0, 1])
+    with pytest.warns(UserWarning, match=words):
+        headstart.plan(slices=path, slice_times=times, threshold=0.3, time_unit="s", **WALK)
+
+
 def test_bands_that_may_be_named_by_the_clock_are_refused(tmp_path):
     path = banded(tmp_path / "d.tif", ["000000", "000500", "001000"], [0, 0, 1])
     with pytest.raises(ValueError, match="no time that can be read"):
         headstart.plan(slices=path, threshold=0.3, time_unit="s", **WALK)
 
 
-@pytest.mark.parametrize("unit", ["hour of day", "hours UTC", "h after midnight", "h from 13:00"])
+@pytest.mark.parametrize(
+    "unit", ["hour of day", "hours UTC", "h after midnight PDT", "h from 13:00"]
+)
 def test_a_time_of_day_is_no_unit_of_arrival(unit, tmp_path):
     with pytest.warns(UserWarning, match="not a suitable unit"):
         escape(arrival=saved(tmp_path / "a.tif", 13, units=unit), time_unit="h")

@@ -30,6 +30,8 @@ pub struct Member {
     pub stamp: Option<Stamp>,
     /// Whether its file gives it a time, even one that cannot be read.
     pub is_timed: bool,
+    /// A band's own name, if it is one of several.
+    pub label: Option<String>,
     /// Whether it is a whole file or band as the user named it, and not one of several.
     pub is_alone: bool,
 }
@@ -40,6 +42,7 @@ impl Member {
             layer: layer.clone(),
             stamp,
             is_timed: stamp.is_some(),
+            label: None,
             is_alone: true,
         }
     }
@@ -53,6 +56,7 @@ impl Member {
             layer: Source::Raster(name, Arc::new(read)),
             stamp,
             is_timed: stamp.is_some(),
+            label: None,
             is_alone: false,
         }
     }
@@ -92,9 +96,12 @@ fn of_tiff(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Res
             format!("{}:#{}", path.display(), band + 1),
         );
         let stamp = tiff.name(band).and_then(Stamp::parse);
-        Member::among(name, stamp.filter(|_| !is_doubtful), move || {
-            tiff.read(band)
-        })
+        Member {
+            label: tiff.name(band).map(str::to_owned),
+            ..Member::among(name, stamp.filter(|_| !is_doubtful), move || {
+                tiff.read(band)
+            })
+        }
     };
     Ok(bands.into_iter().map(member).collect())
 }

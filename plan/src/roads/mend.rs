@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use headstart_core::network::Place;
 use headstart_geo::Point;
+use headstart_geo::segment::Nearest;
 use rayon::prelude::*;
 
 use super::profile::Street;
@@ -30,7 +31,12 @@ impl Roads {
         }
         let gaps = self.lines.par_iter().flat_map_iter(|line| {
             let (roads, own) = (&*self, &self.streets[line.street]);
-            let of_end = move |end| roads.gaps(end, own, metres).map(move |it| (end, it));
+            let of_end = move |end| {
+                roads
+                    .gaps(end, own, metres)
+                    .into_iter()
+                    .map(move |it| (end, it))
+            };
             let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
             ends.flat_map(of_end)
         });
@@ -52,7 +58,7 @@ impl Roads {
 
     /// The nearest point of each line that a vertex may be joined to. A link to one that it meets
     /// anyway would only go round a gate or a one-way street.
-    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> impl Iterator<Item = Place> {
+    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> Vec<Place> {
         let (apart, mut met) = self.apart(vertex, metres);
         let apart = apart.into_iter().filter(move |it| {
             let other = self.street(it.segment);
@@ -62,7 +68,21 @@ impl Roads {
             };
             may_meet && met.insert(self.sections[it.segment].line)
         });
-        apart.map(|it| self.place(it))
+        let (near, from) = (Vec::from_iter(apart), self.vertices[vertex]);
+        // A line that lies in a gap is linked at both its ends, and may be closed or slow.
+        let is_bridged = |it: &Nearest| {
+            let (to, own) = (self.point(self.place(*it)), self.sections[it.segment].line);
+            let is_inside = |&end: &usize| {
+                let at = self.vertices[end];
+                at.distance(from).max(at.distance(to)) < it.distance + SAME_PLACE / self.unit
+            };
+            let mut lines = near.iter().map(|other| self.sections[other.segment].line);
+            lines.any(|line| line != own && self.lines[line].ends.iter().all(is_inside))
+        };
+        near.iter()
+            .filter(|it| !is_bridged(it))
+            .map(|&it| self.place(it))
+            .collect()
     }
 
     /// Gives sections that have the same ends, and a direction in common, the least of their speeds.

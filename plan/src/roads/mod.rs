@@ -82,6 +82,13 @@ pub struct Span {
     pub to: f64,
 }
 
+impl Span {
+    pub fn whole(section: usize) -> Self {
+        let (from, to) = (0.0, 1.0);
+        Self { section, from, to }
+    }
+}
+
 /// Where a section was cut.
 #[derive(Clone, Copy, Default)]
 pub struct Cut {
@@ -267,8 +274,12 @@ impl Roads {
 
     /// Cuts the spans out, and gives the sections that each has become.
     pub fn isolate(&mut self, spans: impl Iterator<Item = Span>) -> Vec<Range<usize>> {
-        let ends = spans
-            .flat_map(|span| [span.from, span.to].map(|share| Place::new(span.section, share)));
+        // Between two nodes at one place, there is no room for a part.
+        let shares = |span: Span| match self.metres(span.section) <= SAME_PLACE {
+            true => [0.0, 1.0],
+            false => [span.from, span.to],
+        };
+        let ends = spans.flat_map(|span| shares(span).map(|share| Place::new(span.section, share)));
         let cuts = self.cut(&Vec::from_iter(ends));
         cuts.as_chunks()
             .0

@@ -334,9 +334,18 @@ fn place(
         };
         anyhow::Ok((placement, system.crs, system.warning.or_else(shifted)))
     };
-    let mut attempts = axes.pairs(data).into_iter().map(attempt);
-    if let Some(first) = attempts.next() {
-        return first.or_else(|error| attempts.find_map(Result::ok).ok_or(error));
+    if let [first, others @ ..] = &axes.pairs(data)[..] {
+        let instead = |&other: &axes::Coordinates| {
+            let (placement, crs, warning) = attempt(other).ok()?;
+            let doubt = ["", "1"].contains(&&*other.x.text("units")).then(|| {
+                format!(
+                    "{} and {} make no regular grid, so it is placed by {} and {}, which may only count its cells; if so, every distance is wrong",
+                    first.x.name, first.y.name, other.x.name, other.y.name
+                )
+            });
+            Some((placement, crs, doubt.or(warning)))
+        };
+        return attempt(*first).or_else(|error| others.iter().find_map(instead).ok_or(error));
     }
     let spatial = (0..data.ndim()).filter(|&dim| !axes::is_time_name(&data.dimensions[dim].name));
     let dims = *Vec::from_iter(spatial)

@@ -5,6 +5,7 @@ use headstart_geo::time::{self, LONGEST_WAIT, Stamp};
 use headstart_geo::{Source, units};
 
 use super::clock_times::{may_be_clock_times, starts_late};
+use super::slice_name::{Name, natural_key};
 use crate::error::{require, within};
 use crate::log::Log;
 use crate::options::values::{SliceTimes, TimeUnit};
@@ -36,17 +37,16 @@ fn layers(members: Vec<Member>) -> Vec<Source> {
 /// The times that the files state come before those in their names, and after `--slice-times`.
 fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     let mut members = members(&slices.layers, Along::Time)?;
-    // A time that all the files share is that of the model's run.
-    let is_shared = |it: &Member| it.is_alone && it.stamp == members[0].stamp;
-    if members.len() > 1 && members.iter().all(is_shared) {
-        members.iter_mut().for_each(|member| member.stamp = None);
-    }
+    drop_false_stamps(&mut members);
     let stamps: Option<Vec<Stamp>> = members.iter().map(|member| member.stamp).collect();
     if stamps
         .as_ref()
         .is_some_and(|stamps| is_stretched(slices, stamps))
     {
         log.warn(Warning::StretchedSlices(slices.layers[0].clone()));
+    }
+    if slices.times.is_some() && slices.layers.len() == 1 && is_shuffled(&members, &stamps) {
+        log.warn(Warning::ShuffledSlices(slices.layers[0].clone()));
     }
     let Some(stamps) = stamps.filter(|_| slices.times.is_none()) else {
         let untimed = members.iter().find(|member| member.stamp.is_none());
@@ -71,6 +71,35 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     if let Some([(_, one), (_, other)]) = timed.array_windows().find(|[a, b]| a.0 == b.0) {
         return Err(Error::SameStamp(one.layer.clone()).at(&other.layer));
     }
+    doubt_stamps(&timed, &stamps, log);
+    let (times, members) = timed.into_iter().unzip();
+    (slices.stated, slices.layers) = (Some(times), layers(members));
+    Ok(())
+}
+
+/// Leaves whole files to be timed by their names, where those say more.
+fn drop_false_stamps(members: &mut [Member]) {
+    // A time that all the files share is that of the model's run.
+    let is_shared = |it: &Member| it.is_alone && it.stamp == members[0].stamp;
+    // A name with a unit says more than a bare number does.
+    let is_named = |it: &Member| {
+        let name = Name::new(it.layer.name()).filter(|_| it.is_alone);
+        matches!(it.stamp, Some(Stamp::Bare(_))) && name.is_some_and(|it| it.unit().is_some())
+    };
+    if members.len() > 1 && (members.iter().all(is_shared) || members.iter().all(is_named)) {
+        members.iter_mut().for_each(|member| member.stamp = None);
+    }
+}
+
+/// `timed` are the slices with their seconds, earliest first.
+fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
+    let is_counted =
+        |[a, b]: &[Stamp; 2]| matches!((a, b), (Stamp::Bare(a), Stamp::Bare(b)) if b - a == 1.0);
+    if let [_, _, .., (time, last)] = timed
+        && stamps.array_windows().all(is_counted)
+    {
+        log.warn(Warning::CountedSlices(last.layer.clone(), *time));
+    }
     let (_, first) = &timed[0];
     if let Some(Stamp::Since { value, unit, .. }) = first.stamp
         && value != 0.0
@@ -81,9 +110,17 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
             false => Warning::EarlyFirstSlice(first.layer.clone(), -value * unit),
         });
     }
-    let (times, members) = timed.into_iter().unzip();
-    (slices.stated, slices.layers) = (Some(times), layers(members));
-    Ok(())
+}
+
+/// Whether one file's slices are not stored in the order of their times, or else of their names.
+fn is_shuffled(members: &[Member], stamps: &Option<Vec<Stamp>>) -> bool {
+    match stamps.as_ref().and_then(|it| time::elapsed(it, 1.0).ok()) {
+        Some(times) => !times.is_sorted(),
+        None => !members
+            .iter()
+            .filter_map(|it| it.label.as_deref())
+            .is_sorted_by_key(natural_key),
+    }
 }
 
 /// Whether `--slice-times` makes the slices last longer than their files say.

@@ -41,11 +41,7 @@ pub fn close(
                     let before = closed.len();
                     let (copies, others) = sorted(roads, shape, reach);
                     let others = Vec::from_iter(others.iter().map(Outline::new));
-                    closed.extend(copies.into_iter().map(|section| Span {
-                        section,
-                        from: 0.0,
-                        to: 1.0,
-                    }));
+                    closed.extend(copies.into_iter().map(Span::whole));
                     closed.extend(others.iter().flat_map(|outline| covered(roads, outline)));
                     if matches!(shape, Shape::Line(_)) && runs_beside(roads, &others) {
                         beside.push(features.place_of(feature));
@@ -140,9 +136,9 @@ fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
         || beyond.filter(|&it| it > 0.0).sum::<f64>() > 10.0 * BESIDE
 }
 
-/// The sections that a closure is a copy of, and the shapes that close all that they touch. A copy
-/// of a road leaves its junctions open.
-fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) {
+/// The sections that a closure or an exit is a copy of, and the shapes that take all that they touch.
+/// A copy of a road leaves those that meet or cross it alone.
+pub fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shape>) {
     let (index, touching) = (roads.index(), TOUCHING / roads.unit);
     let (mut copies, mut others) = (Vec::new(), Vec::new());
     match shape {

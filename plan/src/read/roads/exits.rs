@@ -10,6 +10,7 @@ use headstart_geo::segment::Nearest;
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Placement, Point};
 
+use super::closures::sorted;
 use super::{USUAL_SNAP, capacities, covered, where_marked, where_pieces};
 use crate::error::{require, within};
 use crate::inputs::RoadExits;
@@ -213,7 +214,13 @@ fn is_way_in(roads: &Roads, span: &Span, is_refuge: bool) -> bool {
 /// The roads that a shape covers, or else the shortest walk to one of its points.
 fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Found, ExitFault> {
     if !matches!(shape, Shape::Point(_)) {
-        let mut spans = covered(roads, &Outline::new(shape));
+        let (copies, others) = sorted(roads, shape, reach);
+        let mut spans = Vec::from_iter(copies.into_iter().map(Span::whole));
+        spans.extend(
+            others
+                .iter()
+                .flat_map(|it| covered(roads, &Outline::new(it))),
+        );
         spans.retain(|span| is_way_in(roads, span, is_refuge));
         if !spans.is_empty() {
             return Ok(Found::Spans(spans));
@@ -321,7 +328,9 @@ pub fn gather(
     } in named
     {
         let open = found.and_then(|mut vertices| {
-            let fault = if vertices.iter().any(|&at| closed[at]) {
+            let fault = if vertices.iter().any(|&at| closed[at])
+                || is_stretch && !vertices.iter().any(|&at| unknown[at])
+            {
                 ExitFault::Closed
             } else {
                 ExitFault::Unknown

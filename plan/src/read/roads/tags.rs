@@ -19,6 +19,11 @@ const ONE_WAY: [&str; 8] = [
     "tf", "ft", "tofrom", "fromto", "against", "reverse", "backward", "ba",
 ];
 
+/// Classes that some may not use, or that are slow.
+#[rustfmt::skip]
+const NOT_FOR_ALL: [&str; 9] =
+    ["motorway", "footway", "path", "cycleway", "pedestrian", "steps", "rail", "standardgauge", "construction"];
+
 const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
 
 /// The name that a shapefile gives a key's column, unless other keys share it.
@@ -111,6 +116,22 @@ impl TagColumns {
             })
         };
         let has_classes = has("highway") || others.iter().copied().any(hides_class);
+        let is_class = |&at: &usize| {
+            let mut cells = features
+                .features
+                .iter()
+                .map(|row| column_key(&row.attributes[at]));
+            ["class", "type", "kind"]
+                .iter()
+                .any(|it| names[at].contains(it))
+                && cells.any(|cell| NOT_FOR_ALL.contains(&&*cell))
+        };
+        if let Some(at) = (0..names.len()).filter(|_| !has_classes).find(is_class) {
+            log.warn(Warning::UnusedClasses(
+                layer.clone(),
+                features.columns[at].clone(),
+            ));
+        }
         let is_osm = has_classes
             && (!others.is_empty()
                 || column("osm_id").is_some()

@@ -213,6 +213,53 @@ fn a_town_whose_nodes_have_no_tags_may_have_lost_its_gates() {
 }
 
 #[test]
+fn a_gate_between_nodes_at_its_own_place_is_shut() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let node =
+        |id, east, tags| format!(r#"<node id="{id}" lat="45.154" lon="15.00{east}">{tags}</node>"#);
+    let way = |id: u32, next| {
+        let nodes = format!(r#"<nd ref="{id}"/><nd ref="{next}"/><nd ref="3"/>"#);
+        format!(r#"<way id="{id}">{nodes}<tag k="highway" v="service"/></way>"#)
+    };
+    for (gate, status) in [
+        ("", "escapes"),
+        (r#"<tag k="locked" v="yes"/>"#, "no_route"),
+    ] {
+        let nodes = [
+            node(1, 1, ""),
+            node(2, 2, ""),
+            node(3, 2, gate),
+            node(4, 2, ""),
+            node(5, 3, ""),
+        ];
+        site.file(
+            "roads.osm",
+            format!("<osm>{}{}{}</osm>", nodes.concat(), way(1, 2), way(5, 4)),
+        );
+        site.plan(
+            "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+            --exits 500230,5000060 --from 500090,5000060",
+        );
+        assert_eq!(site.column("status"), status);
+    }
+}
+
+#[test]
+fn a_class_of_road_under_another_name_is_told_of() {
+    let site = site(LATE, &[]);
+    for (class, is_doubted) in [("motorway", true), ("local", false)] {
+        let line = (
+            "LineString",
+            json!([[50, 50], [350, 50]]),
+            json!({"class": class}),
+        );
+        let warnings = site.features("roads.geojson", &[line]).plan(STUDY).err;
+        assert_eq!(warnings.contains("name it highway"), is_doubted);
+    }
+}
+
+#[test]
 fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
     let file = |of_node: &str, of_way: &str| {
         let node =

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{LATE, STUDY, site};
+use super::{LATE, STUDY, site, tried};
 
 #[test]
 fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
@@ -163,5 +163,31 @@ fn an_exit_of_any_shape_is_closed_by_its_own_file() {
             assert!(warnings.contains("it is closed"), "{flags}: {warnings}");
             assert_eq!(site.column("escape_s"), "24.000", "{flags}");
         }
+    }
+}
+
+#[test]
+fn a_shut_road_makes_no_exit_of_those_that_it_touches() {
+    let shut = json!({"highway": "service", "bridge": "yes", "access": "no"});
+    for line in [json!([[120, 10], [120, 90]]), json!([[200, 50], [300, 55]])] {
+        let site = site(LATE, &[(line.clone(), shut.clone())]);
+        site.features("exit.json", &[("LineString", line, json!({}))]);
+        let warnings = site
+            .plan(&format!("{STUDY} --exits exit.json --from 50,50"))
+            .err;
+        assert!(warnings.contains("it is closed"), "{warnings}");
+        assert_eq!(site.column("escape_s"), "43.200");
+    }
+}
+
+#[test]
+fn a_join_does_not_pass_a_short_line_that_is_shut() {
+    for (access, status) in [("yes", "escapes"), ("no", "no_route")] {
+        let lane = |points, access| (points, json!({"highway": "service", "access": access}));
+        let lanes = [
+            lane(json!([[200, 150], [200, 58]]), "yes"),
+            lane(json!([[200, 57.7], [201, 54], [200, 50.3]]), access),
+        ];
+        assert_eq!(tried(&lanes, "--from 200,150 --join 10").0, status);
     }
 }
