@@ -131,7 +131,14 @@ pub fn are_padded_clock_times<'a>(texts: impl Iterator<Item = &'a str> + Clone) 
             text
         }
     });
-    let is_clock = |text: &str| matches!(text.len(), 4 | 6) && clock(text).is_some();
+    let is_clock = |text: &str| {
+        // A long run's hours go on past 24.
+        let rest = text
+            .get(2..)
+            .filter(|_| text.bytes().all(|it| it.is_ascii_digit()));
+        matches!(text.len(), 4 | 6)
+            && rest.is_some_and(|rest| clock(&format!("00{rest}")).is_some())
+    };
     let is_padded = |text: &str| text.starts_with('0') && text.trim_start_matches('0').len() > 2;
     texts.clone().all(is_clock) && texts.any(is_padded)
 }

@@ -1,21 +1,26 @@
-//! The corners of lines that cells cut.
+//! The corners of lines and polygons that cells cut.
 //!
 //! At a bend or a junction, the cells of the two legs may share a side, so that nobody needs those at
-//! the tip. That saves only a few steps, until a closure or the hazard takes the tip.
+//! the tip. That saves only a few steps, until a closure or the hazard takes the tip. So may the cells on
+//! either side of a sharp notch in a polygon.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use headstart_core::{Cell, Grid};
 use headstart_geo::rasterize::{Cover, rasterize};
-use headstart_geo::vector::Shape;
+use headstart_geo::vector::{Interior, Shape};
+use headstart_geo::{GridSpec, Point};
+use rayon::prelude::*;
 
 use crate::Warning;
 use crate::map::Map;
 
 /// A longer way round, in cells, is a gap, and is told of as one.
-const LONGEST: usize = 8;
+const LONGEST: usize = 10;
 /// In seconds. A tip that is taken no sooner than this before its legs are last used is within the grid's error.
 const SOONER: f32 = 60.0;
+/// In cells. Polygons that are no farther apart are taken to meet.
+const SEAM: f64 = 1e-3;
 
 /// Bits of a cell: a line leads on to the next cell in its row or its column, it is in a polygon, or it is on a line.
 const ACROSS: u8 = 1;
@@ -23,7 +28,7 @@ const DOWN: u8 = 2;
 const AREA: u8 = 4;
 const LINE: u8 = 8;
 
-/// For each corner, the cells along the lines from one leg to the other.
+/// For each corner, the cells along the ground from one leg to the other.
 #[derive(Default)]
 pub struct Corners(Vec<Vec<Cell>>);
 
@@ -62,8 +67,15 @@ impl Corners {
             [fork] if is_bare_line(fork) && linked(fork).len() > 2 => Some(vec![fork, tip, fork]),
             _ => None,
         });
-        let bends = cut.filter_map(|ends| way_round(ends, &links, map));
-        Self(bends.chain(spurs).collect())
+        let bends = cut.filter_map(|ends| way_round(ends, map, |a, b| are_linked(&links, a, b)));
+        let notches = notches(&Vec::from_iter(ground()), &links, map.grid);
+        let is_step = |a: Cell, b: Cell| {
+            link(a, b).is_some() && links[b] & AREA != 0 && !notches.contains(&[a.min(b), a.max(b)])
+        };
+        let tips = notches
+            .iter()
+            .filter_map(|&ends| way_round(ends, map, is_step));
+        Self(bends.chain(spurs).chain(tips).collect())
     }
 
     /// Of the corners whose legs are still a way out once the tip is shut or taken.
@@ -107,11 +119,50 @@ fn linked(links: &Grid<u8>, cell: Cell, map: &Map) -> impl Iterator<Item = Cell>
     around.filter(move |&next| are_linked(links, cell, next))
 }
 
-/// The shortest way along the lines, by a breadth-first search.
-fn way_round([from, to]: [Cell; 2], links: &Grid<u8>, map: &Map) -> Option<Vec<Cell>> {
+/// The cells that share a side and have their centres in polygons, but something else between them.
+fn notches(ground: &[&Shape], links: &Grid<u8>, grid: GridSpec) -> BTreeSet<[Cell; 2]> {
+    let land = Interior::new(ground.iter().copied());
+    let rings = ground.iter().flat_map(|shape| match shape {
+        Shape::Polygon(rings) => &rings[..],
+        _ => &[],
+    });
+    let sides = Vec::from_iter(rings.flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))));
+    // Where a side crosses the middle of each row or, with x and y swapped, of each column.
+    let across = |(&from, &to): (&Point, &Point), is_swapped: bool| {
+        let turned = move |at: Point| if is_swapped { at.swapped() } else { at };
+        let [a, b] = [from, to].map(|at| turned(grid.to_grid(at)));
+        let count = if is_swapped { grid.cols } else { grid.rows };
+        let first = move |y: f64| ((y - 0.5).ceil() as usize).min(count);
+        let land = &land;
+        (first(a.y.min(b.y))..first(a.y.max(b.y))).filter_map(move |row| {
+            let y = row as f64 + 0.5;
+            let x = a.towards(b, (y - a.y) / (b.y - a.y)).x;
+            let on_map = |x| grid.to_map(turned(Point::new(x, y)));
+            let centres = [0.5, 1.5].map(|by| on_map((x - 0.5).floor() + by));
+            let [one, other] =
+                centres.map(|at| grid.cell_at(at).filter(|&it| links[it] & AREA != 0));
+            let (one, other) = one.zip(other)?;
+            let is_gap = [-SEAM, SEAM]
+                .iter()
+                .any(|by| !land.contains(on_map(x + by)));
+            (is_gap && centres.iter().all(|&at| land.contains(at))).then_some([one, other])
+        })
+    };
+    let each = sides.into_par_iter();
+    each.flat_map_iter(|side| across(side, false).chain(across(side, true)))
+        .collect()
+}
+
+/// The shortest way by steps that pass a test, by a breadth-first search.
+fn way_round(
+    [from, to]: [Cell; 2],
+    map: &Map,
+    is_step: impl Fn(Cell, Cell) -> bool,
+) -> Option<Vec<Cell>> {
     let (mut seen, mut open) = (vec![from], VecDeque::from([vec![from]]));
     while let Some(way) = open.pop_front().filter(|way| way.len() <= LONGEST) {
-        for next in linked(links, way[way.len() - 1], map) {
+        let last = way[way.len() - 1];
+        for next in map.grid.around(last).filter(|&next| is_step(last, next)) {
             let longer = || [&way[..], &[next]].concat();
             if next == to {
                 return Some(longer());

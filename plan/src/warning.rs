@@ -182,7 +182,7 @@ pub enum Warning {
     LateSeries(Source),
     #[error("{0} has shapes of its own, so --x-column and --y-column are not used for it")]
     IdleCoordinateColumns(Source),
-    #[error("the cells cut the corners of lines past a closure or the hazard at {}, as at {}, so people may get by where they cannot; use --roads for lines", count(.0, "place"), .1)]
+    #[error("the cells cut the corners of lines or polygons past a closure or the hazard at {}, as at {}, so people may get by where they cannot; use a smaller --cell-size, or --roads for lines", count(.0, "place"), .1)]
     CutCorners(usize, Point),
     #[error(
         "{0} has points, and each makes its cell walkable, which may join ground that is apart"
@@ -512,6 +512,10 @@ pub enum RowFault {
     NoSpeed,
     #[error("with a door that is narrower than --body, which its cells may still let through")]
     NarrowDoor,
+    #[error(
+        "with a copy of a road that is not for this way of travel, which makes an exit of any road that passes under or over it"
+    )]
+    LeftOut,
     #[error("with a line, an area or several points, placed at the middle of its first part")]
     NotPoint,
     #[error("with no road or walkable ground inside, placed at the middle")]

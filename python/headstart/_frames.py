@@ -55,8 +55,10 @@ def layer(name: str, frame: Any) -> _native.Layer:
 
 def as_wkt(crs: Any) -> str:
     """A system's own shift to WGS 84 is read only from the older form of well-known text."""
-    is_bound = getattr(crs, "is_bound", False)
-    return str(crs.to_2d().to_wkt("WKT1_GDAL") if is_bound else crs.to_wkt())
+    if not getattr(crs, "is_bound", False):
+        return str(crs.to_wkt())
+    # pyproj's `BoundCRS` cannot make a copy of itself.
+    return str((crs.to_2d() if len(crs.axis_info) > 2 else crs).to_wkt("WKT1_GDAL"))
 
 
 def _texts(column: Any) -> list[str]:

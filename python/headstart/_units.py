@@ -41,7 +41,7 @@ def doubt_attributes(name: str, array: Any, options: Mapping[str, Any]) -> None:
     is_si = all(_native.unit_size(it, stated) in (None, 1) for it in QUANTITIES)
     if array.ndim < 2:
         if not is_si:
-            _arrays.warn(f"{name}: its units, {stated!r}, are not read; give text such as '10min'")
+            _arrays.warn(f"{name}: its units, {stated!r}, are not read; give text with the unit")
         return
     # Arithmetic loses the record of the file.
     if "source" in array.encoding:

@@ -44,7 +44,9 @@ pub fn read(
     for sheet in sheets.iter().filter(|_| name.is_none() && sheets.len() > 1) {
         let first = book.rows(sheet, MAX_TITLE_ROWS + 1)?;
         let numbers = |row: &Row| row.cells.iter().filter(|cell| is_number(cell)).count();
-        let has_data = first.iter().any(|row| numbers(row) > 1);
+        let has_data = first
+            .iter()
+            .any(|row| numbers(row) > 0 && row.filled().len() > 1);
         if !matches!(Header::find(&[first], coordinates), Ok(None)) {
             tables.push(sheet);
         } else if has_data {

@@ -129,7 +129,7 @@ pub fn read(
     let ground = outlines.iter().find(|shapes| !shapes.is_empty());
     terrain.has_lines = (ground.into_iter().flatten())
         .any(|&(shape, speed)| speed > 0.0 && matches!(shape, Shape::Line(_)));
-    if let Some(shapes) = ground.filter(|_| terrain.has_lines) {
+    if let Some(shapes) = ground {
         terrain.corners = Corners::new(shapes, map);
     }
     for shapes in outlines {

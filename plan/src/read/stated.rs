@@ -157,7 +157,9 @@ pub fn doubt_highest(layer: &Source, raster: &Raster, remedy: &'static str, log:
 
 /// A mask may well be 0 and 255, but beside a 1 the highest integer of a type is nodata.
 pub fn doubt_mask(layer: &Source, raster: &Raster, log: &Log) {
-    let highest = outlier(raster, 1.0, 255.0).filter(|it| [255.0, 65_535.0].contains(it));
+    let is_usual = |it: &f32| [127.0, 255.0, 65_535.0].contains(it) || *it >= 1e9;
+    let highest = outlier(raster, 1.0, 127.0).filter(is_usual);
+    let highest = highest.or(raster.find(f32::is_infinite).map(|_| f32::INFINITY));
     let has_others = |highest: &f32| {
         raster
             .find(|value| (0.0 < value) & (value < *highest))

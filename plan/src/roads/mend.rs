@@ -29,17 +29,21 @@ impl Roads {
                 goes_on[end] |= self.vertices[end].distance(point) <= reach;
             }
         }
-        let gaps = self.lines.par_iter().flat_map_iter(|line| {
-            let (roads, own) = (&*self, &self.streets[line.street]);
-            let of_end = move |end| {
-                roads
-                    .gaps(end, own, metres)
-                    .into_iter()
-                    .map(move |it| (end, it))
-            };
-            let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
-            ends.flat_map(of_end)
-        });
+        let gaps = self
+            .lines
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(own, line)| {
+                let roads = &*self;
+                let of_end = move |end| {
+                    roads
+                        .gaps(end, own, metres)
+                        .into_iter()
+                        .map(move |it| (end, it))
+                };
+                let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
+                ends.flat_map(of_end)
+            });
         let (ends, places): (Vec<_>, Vec<_>) = gaps.unzip();
         let mut slowest = vec![f64::INFINITY; self.vertices.len()];
         for section in &self.sections {
@@ -58,7 +62,8 @@ impl Roads {
 
     /// The nearest point of each line that a vertex may be joined to. A link to one that it meets
     /// anyway would only go round a gate or a one-way street.
-    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> Vec<Place> {
+    fn gaps(&self, vertex: usize, line: usize, metres: f64) -> Vec<Place> {
+        let own = &self.streets[self.lines[line].street];
         let (apart, mut met) = self.apart(vertex, metres);
         let apart = apart.into_iter().filter(move |it| {
             let other = self.street(it.segment);
@@ -69,15 +74,31 @@ impl Roads {
             may_meet && met.insert(self.sections[it.segment].line)
         });
         let (near, from) = (Vec::from_iter(apart), self.vertices[vertex]);
-        // A line that lies in a gap is linked at both its ends, and may be closed or slow.
+        // A line that lies in a gap is linked to both its sides, and may be closed or slow.
         let is_bridged = |it: &Nearest| {
-            let (to, own) = (self.point(self.place(*it)), self.sections[it.segment].line);
-            let is_inside = |&end: &usize| {
-                let at = self.vertices[end];
-                at.distance(from).max(at.distance(to)) < it.distance + SAME_PLACE / self.unit
+            let (to, target) = (self.point(self.place(*it)), self.sections[it.segment].line);
+            let (ends, same) = (
+                |line: usize| self.lines[line].ends.map(|end| self.vertices[end]),
+                SAME_PLACE / self.unit,
+            );
+            let is_inside = |at: Point| at.distance(from).max(at.distance(to)) < it.distance + same;
+            let nearer = self.index().within(to, (it.distance - same).max(0.0));
+            // Where the link would end at the target's own end, that is linked to the nearer line.
+            let is_between = |line: usize| {
+                ends(target).iter().any(|end| end.distance(to) <= same)
+                    && nearer
+                        .iter()
+                        .any(|other| self.sections[other.segment].line == line)
             };
-            let mut lines = near.iter().map(|other| self.sections[other.segment].line);
-            lines.any(|line| line != own && self.lines[line].ends.iter().all(is_inside))
+            let others = near
+                .iter()
+                .filter(|other| other.distance < it.distance - same);
+            let mut others = others
+                .map(|other| self.sections[other.segment].line)
+                .chain([line]);
+            others.any(|line| {
+                line != target && (ends(line).into_iter().all(is_inside) || is_between(line))
+            })
         };
         near.iter()
             .filter(|it| !is_bridged(it))

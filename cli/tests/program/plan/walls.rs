@@ -271,6 +271,36 @@ fn a_closure_or_a_hazard_on_a_bend_is_not_walked_round_in_silence() {
 }
 
 #[test]
+fn a_barrier_that_ends_at_a_sharp_notch_is_not_walked_round_in_silence() {
+    let site = Site::new();
+    let yard = json!([[
+        [0, 0],
+        [200, 0],
+        [200, 200],
+        [140, 200],
+        [100, 71],
+        [60, 200],
+        [0, 200],
+        [0, 0]
+    ]]);
+    site.features("yard.json", &[("Polygon", yard, json!({}))]);
+    let flags = "--walkable yard.json --cell-size 10 --crs local --from 8,4 --exits 195,5";
+    for (top, status, is_cut) in [
+        (30, "escapes", false),
+        (72, "escapes", true),
+        (99, "no_route", false),
+    ] {
+        site.features(
+            "fence.json",
+            &[("LineString", json!([[101, 0], [101, top]]), json!({}))],
+        );
+        let warnings = site.plan(&format!("{flags} --closed fence.json")).err;
+        assert_eq!(site.column("status"), status);
+        assert_eq!(warnings.contains("cut the corners"), is_cut, "{top}");
+    }
+}
+
+#[test]
 fn a_street_has_the_speed_of_the_ground_that_it_lies_on() {
     let site = Site::new();
     let band = |from, to, speed| {

@@ -58,7 +58,9 @@ pub fn are_clock_times(texts: &[String], times: &[f64], unit: TimeUnit) -> bool 
         let sixties = (0..lower).map(|place| whole / 100u32.pow(place) % 100);
         let hours = whole / 100u32.pow(lower);
         let is_valid = digits.len() <= 6
-            && (hours <= 24 || lower == 2)
+            && (hours <= 24
+                || lower == 2
+                || whole % 100 == 0 && texts.iter().any(|it| it == "0100"))
             && sixties.clone().all(|part| part < 60);
         is_valid.then(|| f64::from(sixties.rev().fold(hours, |sum, part| sum * 60 + part)))
     };

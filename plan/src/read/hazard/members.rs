@@ -102,8 +102,7 @@ fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
     }
     let (_, first) = &timed[0];
     if let Some(Stamp::Since { value, unit, .. }) = first.stamp
-        && value != 0.0
-        && (value * unit).abs() <= LONGEST_WAIT
+        && (1e-3..=LONGEST_WAIT).contains(&(value * unit).abs())
     {
         log.warn(match value > 0.0 {
             true => Warning::LateFirstSlice(first.layer.clone(), value * unit),

@@ -155,6 +155,7 @@ mod tests {
     fn dates_clock_times_and_fractions_are_refused() {
         for names in [
             "d_1200.tif|d_1230.tif",
+            "d_0100.tif|d_2400.tif|d_2500.tif",
             "d_900.tif|d_930.tif|d_1000.tif",
             "d_12.00.tif|d_12.30.tif|d_13.00.tif",
             "d_120000.tif|d_121000.tif",

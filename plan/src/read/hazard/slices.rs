@@ -129,9 +129,17 @@ pub fn read(
 /// The slice before a gap in a series that is otherwise evenly spaced.
 fn missing<'a>(slices: &[(f64, &'a Source)]) -> Option<&'a Source> {
     let steps = Vec::from_iter(slices.array_windows().map(|[a, b]| b.0 - a.0));
-    let is_gap =
-        |&[before, own, after]: &[f64; 3]| units::agree(before, after) && own > 1.5 * before;
-    Some(slices[steps.array_windows().position(is_gap)? + 1].1)
+    let is_gap = |&at: &usize| {
+        // The first and the last step have both their neighbours on one side.
+        let first = at.saturating_sub(1).min(steps.len() - 3);
+        let others = Vec::from_iter(
+            (first..first + 3)
+                .filter(|&it| it != at)
+                .map(|it| steps[it]),
+        );
+        units::agree(others[0], others[1]) && steps[at] > 1.5 * others[0]
+    };
+    Some(slices[(0..steps.len()).filter(|_| steps.len() > 2).find(is_gap)?].1)
 }
 
 /// Whether a cell that is under the threshold would pass it, if it rose as much once more.

@@ -1,17 +1,18 @@
 //! The vertices and the sections where a route may end.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use headstart_core::Grid;
 use headstart_core::network::Place as OnRoad;
 use headstart_core::network::queues::Refuge;
 use headstart_geo::outline::Outline;
-use headstart_geo::segment::Nearest;
+use headstart_geo::segment::{Nearest, Segment, SegmentIndex};
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Placement, Point};
 
 use super::closures::sorted;
-use super::{USUAL_SNAP, capacities, covered, where_marked, where_pieces};
+use super::{TOUCHING, USUAL_SNAP, capacities, covered, where_marked, where_pieces};
 use crate::error::{require, within};
 use crate::inputs::RoadExits;
 use crate::log::Log;
@@ -19,9 +20,10 @@ use crate::options::ExitOptions;
 use crate::options::values::{ExitChoice, Place};
 use crate::read::exits::{name_of, name_of_file};
 use crate::read::rasters::Rasters;
-use crate::read::vectors::Vectors;
+use crate::read::vectors::{Vectors, warn_of_rows};
 use crate::roads::profile::Street;
 use crate::roads::{Roads, SAME_PLACE, Span};
+use crate::warning::RowFault;
 use crate::{Error, ExitFault, Options, Result, Warning};
 
 /// An exit that was given by itself.
@@ -145,6 +147,45 @@ pub fn add_named(
         log.warn(Warning::LongWalks(long));
     }
     Ok(named)
+}
+
+/// Warns of lines that are copies of roads which were `left_out`. As exits, they take the roads that
+/// pass under them.
+pub fn doubt_copies(
+    options: &ExitOptions,
+    left_out: Vec<Point>,
+    unit: f64,
+    vectors: &Vectors,
+    log: &Log,
+) {
+    let index = LazyCell::new(|| {
+        SegmentIndex::new(
+            left_out
+                .into_iter()
+                .map(|at| Segment::new(at, at))
+                .collect(),
+        )
+    });
+    let is_copy = |shape: &Shape| {
+        let is_left_out = |&at: &Point| !index.within(at, TOUCHING / unit).is_empty();
+        matches!(shape, Shape::Line(_)) && shape.points().filter(is_left_out).count() > 1
+    };
+    let places = options
+        .exits
+        .iter()
+        .filter_map(ExitChoice::place)
+        .chain(&options.refuges);
+    for layer in places.filter_map(Place::layer) {
+        if let Some(features) = vectors.get(layer) {
+            warn_of_rows(
+                layer,
+                features,
+                RowFault::LeftOut,
+                |row| row.shapes.iter().any(is_copy),
+                log,
+            );
+        }
+    }
 }
 
 /// The longest walk from a road, in metres, and whether it leads to a refuge.

@@ -32,7 +32,7 @@ pub struct Drawing<'a> {
     pub barriers: FxHashMap<usize, Option<f64>>,
     /// Lines that are not for this way of travel.
     pub left_out: usize,
-    /// Their points, if `--join` needs them.
+    /// Their points.
     pub left_out_points: Vec<Point>,
     /// The sides of those among features that a tag bans.
     pub banned: Vec<Segment>,
@@ -225,9 +225,7 @@ impl<'a> Drawing<'a> {
 
     fn leave_out(&mut self, points: impl Iterator<Item = Point>) {
         self.left_out += 1;
-        if self.options.join > 0.0 {
-            self.left_out_points.extend(points);
-        }
+        self.left_out_points.extend(points);
     }
 
     /// Gives a line, with its first section, the lesser of its own and its twin's speed and capacity.

@@ -100,6 +100,13 @@ pub fn read(
     if *join > 0.0 {
         roads.join(*join, &drawing.left_out_points);
     }
+    exits::doubt_copies(
+        &options.exits,
+        drawing.left_out_points,
+        roads.unit,
+        vectors,
+        log,
+    );
     let faults = roads.faults(grid.bounds());
     let named = exits::add_named(&mut roads, options, (snap, walking), rasters, vectors, log)?;
     let closures = closures::close(

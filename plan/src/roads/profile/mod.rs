@@ -149,13 +149,16 @@ impl By {
 
 /// Whether an access tag with this value is known neither to close a road nor to leave it open.
 pub fn is_odd_access(value: &str) -> bool {
-    let tags = Tags(&[("access", value.to_owned())]);
-    let is_open =
-        |word: &String| PUBLIC_ACCESS.contains(&&**word) || OTHER_ACCESS.contains(&&**word);
-    !tags.bans("access") && !tags.words("access").iter().all(is_open)
+    Tags(&[("access", value.to_owned())]).is_odd("access")
 }
 
 impl Tags<'_> {
+    fn is_odd(self, key: &str) -> bool {
+        let is_open =
+            |word: &String| PUBLIC_ACCESS.contains(&&**word) || OTHER_ACCESS.contains(&&**word);
+        !self.bans(key) && !self.words(key).iter().all(is_open)
+    }
+
     /// Whether they close a way or a node to everyone.
     fn are_shut(self) -> bool {
         self.is_set("impassable")
@@ -344,7 +347,7 @@ impl Profile {
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {
-            !tags.bans(key) && !tags.says(key, &["unknown", "use_sidepath", "moped", "mofa"])
+            !tags.bans(key) && !tags.is_odd(key) && !tags.says(key, &["unknown", "use_sidepath"])
         };
         self.access_key(tags)
             .filter(|&key| key != "access")

@@ -67,6 +67,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=trunk|maxspeed=999", [4, 85]),
         ("highway=track_grade5|maxspeed=100", [4, 30]),
         ("highway=footway|motor_vehicle=unknown", [4, 0]),
+        ("highway=path|motor_vehicle=snowmobile", [4, 0]),
         ("highway=primary|disused=yes", [0, 0]),
         ("highway=primary|construction=yes", [0, 0]),
         ("highway=primary|construction=minor", [4, 65]),

@@ -8,7 +8,11 @@ use super::{ARRIVAL, Site, row, warns};
 fn stray_values_in_masks_rivers_among_paths_and_dates_alone() {
     let site = Site::new();
     row(&site, "a.asc", "50 60 70");
-    for (values, is_odd) in [("0 1 255", true), ("0 255 255", false)] {
+    for (values, is_odd) in [
+        ("0 1 255", true),
+        ("0 1 2147483647", true),
+        ("0 255 255", false),
+    ] {
         row(&site, "mask.asc", values);
         for flag in ["--refuges", "--walkable"] {
             assert_eq!(

@@ -55,6 +55,7 @@ fn slices_that_are_missing_or_end_before_the_horizon() {
     let flags =
         |files: &str| format!("--slices {files} --time-unit s --threshold 0.3 --exits edge");
     assert!(warns(&site, &flags("d[0145].asc"), "missing after d1.asc"));
+    assert!(warns(&site, &flags("d[0234].asc"), "missing after d0.asc"));
     assert!(!warns(&site, &flags("d[0-5].asc"), "missing"));
     assert!(warns(
         &site,

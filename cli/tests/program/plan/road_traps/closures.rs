@@ -181,6 +181,31 @@ fn a_shut_road_makes_no_exit_of_those_that_it_touches() {
 }
 
 #[test]
+fn a_join_does_not_pass_a_shut_line_that_overshoots_the_gap() {
+    let lane = |points, access| (points, json!({"highway": "service", "access": access}));
+    let lanes = [
+        lane(json!([[200, 150], [200, 106]]), "yes"),
+        lane(json!([[200.3, 106.5], [200.3, 99.5]]), "no"),
+        lane(json!([[200, 100], [200, 50]]), "yes"),
+    ];
+    assert_eq!(tried(&lanes, "--from 200,150 --join 10").0, "no_route");
+}
+
+#[test]
+fn an_exit_that_copies_a_road_which_is_left_out_is_told_of() {
+    let line = json!([[120, 10], [120, 90]]);
+    for (class, is_doubted) in [("footway", true), ("service", false)] {
+        let site = site(
+            LATE,
+            &[(line.clone(), json!({"highway": class, "bridge": "yes"}))],
+        );
+        site.features("exit.json", &[("LineString", line.clone(), json!({}))]);
+        let warnings = site.plan(&format!("{STUDY} --exits exit.json")).err;
+        assert_eq!(warnings.contains("passes under"), is_doubted);
+    }
+}
+
+#[test]
 fn a_join_does_not_pass_a_short_line_that_is_shut() {
     for (access, status) in [("yes", "escapes"), ("no", "no_route")] {
         let lane = |points, access| (points, json!({"highway": "service", "access": access}));
@@ -189,5 +214,11 @@ fn a_join_does_not_pass_a_short_line_that_is_shut() {
             lane(json!([[200, 57.7], [201, 54], [200, 50.3]]), access),
         ];
         assert_eq!(tried(&lanes, "--from 200,150 --join 10").0, status);
+        let site = site(LATE, &lanes);
+        site.features("shut.json", &[("Point", json!([201, 54]), json!({}))]);
+        site.plan(&format!(
+            "{STUDY} --from 200,150 --join 10 --closed shut.json"
+        ));
+        assert_eq!(site.column("status"), "no_route");
     }
 }
