@@ -225,6 +225,26 @@ fn a_sheets_times_and_formulas_never_pass_for_numbers_or_blanks() {
 }
 
 #[test]
+fn formulas_that_are_all_zero_and_sheets_that_are_passed_over_are_doubted() {
+    let warnings = |sheet, rows: &str| {
+        read_bytes("a.xlsx", with_sheet(sheet, rows))
+            .unwrap()
+            .warnings
+            .concat()
+    };
+    for (result, is_doubted) in [(0, true), (2, false)] {
+        let row =
+            format!("<row><c><v>1</v></c><c><v>1</v></c><c><f>1+1</f><v>{result}</v></c></row>");
+        assert_eq!(
+            warnings(2, &format!("{HEADER}{row}")).contains("XlsxWriter"),
+            is_doubted
+        );
+    }
+    let guests = r#"<row><c t="str"><v>POINT (1 2)</v></c><c><v>40</v></c></row>"#;
+    assert!(warnings(1, guests).contains("is not read"));
+}
+
+#[test]
 fn a_sheet_that_would_swell_is_refused() {
     let far = (2..200).map(|row| format!(r#"<row><c r="XFD{row}"><v>1</v></c></row>"#));
     let book = with_sheet(2, &format!("{HEADER}{}", String::from_iter(far)));

@@ -6,6 +6,7 @@ import geopandas
 import numpy as np
 import pandas as pd
 import pyogrio
+import pyproj
 import pytest
 import rasterio
 import rasterio.shutil
@@ -357,8 +358,10 @@ def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
     system = "+proj=utm +zone=33 +ellps=intl +towgs84=-87,-98,-121"
     home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(system)
     floor = saved(tmp_path / "floor.tif", 1)
-    people = headstart.plan(walkable=floor, people=home, exits="edge").people
-    assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
+    bound = pyproj.crs.BoundCRS.from_json_dict(home.crs.to_json_dict())
+    for frame in (home, home.set_crs(None, allow_override=True).set_crs(bound)):
+        people = headstart.plan(walkable=floor, people=frame, exits="edge").people
+        assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
     line = shapely.LineString([WALK["from_"], WALK["exits"]])
     roads = geopandas.GeoDataFrame(
         {"tags": [{"maxspeed": np.int64(18)}]}, geometry=[line], crs=32633

@@ -38,6 +38,7 @@ pub fn read(
         xlsx,
         bytes,
         budget,
+        are_formulas_zero: None,
     };
     // Notes and empty sheets are no rivals of the one that has coordinates.
     let (mut tables, mut headless) = (Vec::new(), Vec::new());
@@ -98,6 +99,8 @@ struct Workbook {
     xlsx: Xlsx<BufReader<File>>,
     bytes: usize,
     budget: Budget,
+    /// Whether every formula in the rows that were last read gave 0, if there was any.
+    are_formulas_zero: Option<bool>,
 }
 
 impl Workbook {
@@ -126,6 +129,10 @@ impl Workbook {
                 "cells are merged over lines {from} to {to}, and count as blank in all but the first"
             ));
         }
+        if self.are_formulas_zero == Some(true) {
+            let doubt = "all its formulas have the result 0, as XlsxWriter saves them; if they were never calculated, open and save it in a spreadsheet";
+            read.warnings.push(doubt.into());
+        }
         table::place(read, &header)
     }
 
@@ -133,12 +140,16 @@ impl Workbook {
     fn rows(&mut self, sheet: &str, most: usize) -> Result<Vec<Row>> {
         let mut cells = self.xlsx.worksheet_cells_reader(sheet).context(DAMAGED)?;
         let (mut rows, mut start, mut end) = (Vec::<Row>::new(), usize::MAX, 0);
+        self.are_formulas_zero = None;
         while let Some(cell) = cells.next_cell_with_formula_metadata().context(DAMAGED)? {
             let text = match (&cell.value, &cell.formula) {
                 // A program that cannot calculate saves no result. That is not a blank.
                 (DataRef::Empty, Some(_)) => "(formula with no saved result)".into(),
                 (value, _) => text(value),
             };
+            if cell.formula.is_some() {
+                *self.are_formulas_zero.get_or_insert(true) &= text == "0";
+            }
             let is_blank = text.trim().is_empty();
             self.budget.spend(usize::from(!is_blank), text.len() + 1)?;
             if is_blank {

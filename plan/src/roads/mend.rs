@@ -29,21 +29,12 @@ impl Roads {
                 goes_on[end] |= self.vertices[end].distance(point) <= reach;
             }
         }
-        let gaps = self
-            .lines
-            .par_iter()
-            .enumerate()
-            .flat_map_iter(|(own, line)| {
-                let roads = &*self;
-                let of_end = move |end| {
-                    roads
-                        .gaps(end, own, metres)
-                        .into_iter()
-                        .map(move |it| (end, it))
-                };
-                let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
-                ends.flat_map(of_end)
-            });
+        let gaps = self.lines.par_iter().flat_map_iter(|line| {
+            let (roads, own) = (&*self, &self.streets[line.street]);
+            let of_end = move |end| roads.gaps(end, own, metres).map(move |it| (end, it));
+            let ends = line.ends.into_iter().filter(|&end| !goes_on[end]);
+            ends.flat_map(of_end)
+        });
         let (ends, places): (Vec<_>, Vec<_>) = gaps.unzip();
         let mut slowest = vec![f64::INFINITY; self.vertices.len()];
         for section in &self.sections {
@@ -62,48 +53,41 @@ impl Roads {
 
     /// The nearest point of each line that a vertex may be joined to. A link to one that it meets
     /// anyway would only go round a gate or a one-way street.
-    fn gaps(&self, vertex: usize, line: usize, metres: f64) -> Vec<Place> {
-        let own = &self.streets[self.lines[line].street];
-        let (apart, mut met) = self.apart(vertex, metres);
-        let apart = apart.into_iter().filter(move |it| {
+    fn gaps(&self, vertex: usize, own: &Street, metres: f64) -> impl Iterator<Item = Place> {
+        let may_meet = move |it: &Nearest| {
             let other = self.street(it.segment);
-            let may_meet = match own.level == other.level {
+            match own.level == other.level {
                 true => own.is_fenced || !other.is_fenced,
                 false => own.is_fenced && !other.is_fenced,
-            };
-            may_meet && met.insert(self.sections[it.segment].line)
-        });
-        let (near, from) = (Vec::from_iter(apart), self.vertices[vertex]);
-        // A line that lies in a gap is linked to both its sides, and may be closed or slow.
-        let is_bridged = |it: &Nearest| {
-            let (to, target) = (self.point(self.place(*it)), self.sections[it.segment].line);
-            let (ends, same) = (
-                |line: usize| self.lines[line].ends.map(|end| self.vertices[end]),
-                SAME_PLACE / self.unit,
-            );
-            let is_inside = |at: Point| at.distance(from).max(at.distance(to)) < it.distance + same;
-            let nearer = self.index().within(to, (it.distance - same).max(0.0));
-            // Where the link would end at the target's own end, that is linked to the nearer line.
-            let is_between = |line: usize| {
-                ends(target).iter().any(|end| end.distance(to) <= same)
-                    && nearer
-                        .iter()
-                        .any(|other| self.sections[other.segment].line == line)
-            };
-            let others = near
-                .iter()
-                .filter(|other| other.distance < it.distance - same);
-            let mut others = others
-                .map(|other| self.sections[other.segment].line)
-                .chain([line]);
-            others.any(|line| {
-                line != target && (ends(line).into_iter().all(is_inside) || is_between(line))
-            })
+            }
         };
-        near.iter()
-            .filter(|it| !is_bridged(it))
-            .map(|&it| self.place(it))
-            .collect()
+        let (apart, mut met) = self.apart(vertex, metres);
+        let apart = apart.into_iter().filter(move |it| {
+            may_meet(it)
+                && met.insert(self.sections[it.segment].line)
+                && !self.is_bridged(self.vertices[vertex], *it, may_meet)
+        });
+        apart.map(|it| self.place(it))
+    }
+
+    /// Whether the gap from a point to a line holds another line that passes a test. That one gets
+    /// the links, since it may be closed or slow.
+    fn is_bridged(&self, from: Point, target: Nearest, test: impl Fn(&Nearest) -> bool) -> bool {
+        let (to, same) = (self.point(self.place(target)), SAME_PLACE / self.unit);
+        let line = |it: &Nearest| self.sections[it.segment].line;
+        let ends = |it: &Nearest| self.lines[line(it)].ends.map(|end| self.vertices[end]);
+        let [near_from, near_to] =
+            [from, to].map(|at| self.index().within(at, (target.distance - same).max(0.0)));
+        let is_inside = |at: Point| at.distance(from).max(at.distance(to)) < target.distance + same;
+        // A longer line is linked to the target only by the target's own end.
+        let is_at_end = ends(&target).iter().any(|end| end.distance(to) <= same);
+        let is_between = |other: &Nearest| {
+            ends(other).into_iter().all(is_inside)
+                || is_at_end && near_to.iter().any(|it| line(it) == line(other))
+        };
+        near_from
+            .iter()
+            .any(|it| line(it) != line(&target) && test(it) && is_between(it))
     }
 
     /// Gives sections that have the same ends, and a direction in common, the least of their speeds.

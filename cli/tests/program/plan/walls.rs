@@ -271,6 +271,49 @@ fn a_closure_or_a_hazard_on_a_bend_is_not_walked_round_in_silence() {
 }
 
 #[test]
+fn a_closed_bend_or_gate_stops_people_or_is_told_of_however_it_is_turned() {
+    let site = Site::new();
+    let mut leaks = 0;
+    for turn in 0..30 {
+        let (sin, cos) = (0.27 * f64::from(turn)).sin_cos();
+        let at = |x: f64, y: f64| {
+            [
+                203.0 + 1.7 * f64::from(turn) + x * cos - y * sin,
+                206.0 + x * sin + y * cos,
+            ]
+        };
+        let line = |points: &[[f64; 2]]| ("LineString", json!(points), json!({}));
+        let (home, tip, end) = (at(-45.0, 90.0), at(0.0, 0.0), at(45.0, -90.0));
+        let park = json!([[
+            at(-90.0, 0.0),
+            at(90.0, 0.0),
+            at(90.0, -99.0),
+            at(-90.0, -99.0),
+            at(-90.0, 0.0)
+        ]]);
+        let (gate, other) = (at(-0.5, 1.0), at(45.0, 90.0));
+        for (ground, exit) in [
+            (
+                vec![line(&[home, gate, tip]), ("Polygon", park, json!({}))],
+                end,
+            ),
+            (vec![line(&[home, gate, tip]), line(&[tip, other])], other),
+        ] {
+            site.features("ground.json", &ground)
+                .features("gate.json", &[("Point", json!(gate), json!({}))]);
+            let ([x, y], [to_x, to_y]) = (home, exit);
+            let ran = site.plan(&format!(
+                "--walkable ground.json --cell-size 10 --crs local --closed gate.json --from {x},{y} --exits {to_x},{to_y}"
+            ));
+            let is_leak = site.column("status") == "escapes";
+            assert!(!is_leak || ran.err.contains("cut the corners"), "{turn}");
+            leaks += usize::from(is_leak);
+        }
+    }
+    assert!(leaks > 0);
+}
+
+#[test]
 fn a_barrier_that_ends_at_a_sharp_notch_is_not_walked_round_in_silence() {
     let site = Site::new();
     let yard = json!([[

@@ -74,12 +74,11 @@ pub fn close(
     for section in roads.isolate(closed.into_iter()).into_iter().flatten() {
         roads.sections[section].marks.is_closed = true;
     }
-    trim_exits(roads);
     Ok(Closures::new(outlines, masks))
 }
 
-/// An exit takes the roads that it only touches too, and must not outlive its closure by those.
-fn trim_exits(roads: &mut Roads) {
+/// An exit takes the roads that it only touches too, and must not outlive a closure or a barrier by those.
+pub fn trim_exits(roads: &mut Roads) {
     let closed = roads
         .sections
         .iter()

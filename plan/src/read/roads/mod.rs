@@ -118,6 +118,7 @@ pub fn read(
         log,
     )?;
     let stops = closures::put_up(&mut roads, &drawing.barriers);
+    closures::trim_exits(&mut roads);
     mark_unknown(&mut roads, grid, &hazard, options.hazard.unknown, log);
     let (exits, unusable) = exits::gather(
         &mut roads,

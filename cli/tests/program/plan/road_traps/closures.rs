@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{LATE, STUDY, site, tried};
+use super::{LATE, STUDY, Site, site, tried};
 
 #[test]
 fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
@@ -220,5 +220,49 @@ fn a_join_does_not_pass_a_short_line_that_is_shut() {
             "{STUDY} --from 200,150 --join 10 --closed shut.json"
         ));
         assert_eq!(site.column("status"), "no_route");
+    }
+}
+
+#[test]
+fn a_side_street_is_not_joined_on_both_sides_of_a_closure() {
+    let lane = |points| (points, json!({"highway": "service"}));
+    let lanes = [
+        lane(json!([[200, 150], [200, 99]])),
+        lane(json!([[200, 99], [200, 50]])),
+        lane(json!([[150, 105], [196, 105]])),
+    ];
+    let site = site(LATE, &lanes);
+    site.features("shut.json", &[("Point", json!([200, 102]), json!({}))]);
+    for (closed, status) in [("", "escapes"), ("--closed shut.json", "no_route")] {
+        site.plan(&format!("{STUDY} --from 150,105 --join 10 {closed}"));
+        assert_eq!(site.column("status"), status);
+    }
+}
+
+#[test]
+fn a_locked_gate_on_a_refuges_outline_keeps_people_out() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let yard = [
+        [15.002, 45.1538],
+        [15.0035, 45.1538],
+        [15.0035, 45.1542],
+        [15.002, 45.1542],
+        [15.002, 45.1538],
+    ];
+    site.features("yard.json", &[("Polygon", json!([yard]), json!({}))]);
+    let node = |id, tags| format!(r#"<node id="{id}" lat="45.154" lon="15.00{id}">{tags}</node>"#);
+    let way = r#"<way id="7"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/></way>"#;
+    for (gate, status) in [
+        ("", "escapes"),
+        (r#"<tag k="locked" v="yes"/>"#, "no_route"),
+    ] {
+        let nodes = [node(1, ""), node(2, gate), node(3, "")].concat();
+        site.file("roads.osm", format!("<osm>{nodes}{way}</osm>"));
+        site.plan(
+            "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+            --refuges yard.json --from 500090,5000060",
+        );
+        assert_eq!(site.column("status"), status);
     }
 }
