@@ -263,6 +263,10 @@ pub enum Warning {
     UnusedClasses(Source, String),
     #[error("{0}: the tags of {lines} are cut short, and what closes or slows them may be lost: {list}. Give the .osm or .pbf file", lines = count(.1.len(), "line"), list = some_of(.1))]
     CutTags(Source, Vec<String>),
+    #[error(
+        "{0}: the name {1} is cut short, and is read as {2}; if it was another tag, roads may be too open or too fast. Use a GeoPackage"
+    )]
+    CutName(Source, String, &'static str),
     #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
     LongBridges(Source, Vec<String>),
     #[error("a line that is closed, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]

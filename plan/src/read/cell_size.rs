@@ -1,6 +1,6 @@
 //! Cells for lines and polygons: fine enough to keep them apart, or else a warning that they are not.
 
-use headstart_core::Grid;
+use headstart_core::{Cell, Grid};
 use headstart_geo::gaps::{self, Gap, GapKind, REACH};
 use headstart_geo::rasterize::{Crossing, trace};
 use headstart_geo::vector::Shape;
@@ -88,7 +88,8 @@ pub fn warn_of_gaps(shapes: &[(&Shape, f32)], walkable: &Grid<bool>, map: &Map, 
         // A way that cells shut stops people, which is cautious, but indoors the hazard too.
         GapKind::Neck => {
             map.is_floor_plan
-                && !trace(grid.to_grid(gap.from), grid.to_grid(gap.to)).any(is_walkable)
+                && (!trace(grid.to_grid(gap.from), grid.to_grid(gap.to)).any(is_walkable)
+                    || walls_meet(gap, walkable, map))
         }
         _ => trace(grid.to_grid(gap.from), grid.to_grid(gap.to)).all(is_walkable),
     };
@@ -113,4 +114,31 @@ pub fn warn_of_gaps(shapes: &[(&Shape, f32)], walkable: &Grid<bool>, map: &Map, 
             });
         }
     }
+}
+
+/// Whether the walls' cells on the two sides of a gap touch near it, as they may at a slant even
+/// though a cell between them is open.
+fn walls_meet(gap: &Gap, walkable: &Grid<bool>, map: &Map) -> bool {
+    let Some((from, to)) = map.grid.cell_at(gap.from).zip(map.grid.cell_at(gap.to)) else {
+        return false;
+    };
+    let is_near_wall = |cell: Cell| {
+        let is_near = |at: usize, a: usize, b: usize| a.min(b) <= at + 1 && at <= a.max(b) + 1;
+        !walkable[cell]
+            && is_near(cell.row, from.row, to.row)
+            && is_near(cell.col, from.col, to.col)
+    };
+    let (mut wall, mut done) = (
+        Vec::from_iter([from].into_iter().filter(|&it| is_near_wall(it))),
+        0,
+    );
+    while let Some(&cell) = wall.get(done) {
+        for next in map.grid.around(cell) {
+            if is_near_wall(next) && !wall.contains(&next) {
+                wall.push(next);
+            }
+        }
+        done += 1;
+    }
+    wall.contains(&to)
 }

@@ -9,7 +9,7 @@ use super::{roads, speeds};
 use crate::log::Log;
 use crate::options::values::{ExitChoice, Place};
 use crate::roads::profile::{By, is_odd_access};
-use crate::roads::tags::{has_phrase, is_ban};
+use crate::roads::tags::{has_phrase, is_ban, starts_ban};
 use crate::{Options, Warning};
 
 /// The commonest bans, which are known by their start if a shapefile cuts them short.
@@ -53,7 +53,7 @@ impl Meaning {
             {
                 Self::Shut
             }
-            () if is_cut(OFTEN_SHUT) => Self::MaybeShut,
+            () if is_cut(OFTEN_SHUT) || starts_ban(key) => Self::MaybeShut,
             () if has_phrase(name, OPEN) || OPEN.contains(&key) || is_cut(OPEN) => Self::Open,
             () if key == "foot" || key.starts_with("motorve") => Self::Open,
             () if has_phrase(name, STATUS) || has_part(&["statu"]) => Self::Status,

@@ -145,6 +145,12 @@ pub fn is_ban(text: &str) -> bool {
     has_phrase(text, PLAIN_BANS)
 }
 
+/// Whether a key of at least seven letters is the start of such words, as a name that was cut is.
+pub fn starts_ban(key: &str) -> bool {
+    let mut bans = PLAIN_BANS.iter().chain(&UNBUILT);
+    key.len() >= 7 && bans.any(|it| it.replace(' ', "").starts_with(key))
+}
+
 /// Whether a text holds one of the phrases, however its words are parted.
 pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
     let words = words(text);

@@ -314,6 +314,43 @@ fn a_closed_bend_or_gate_stops_people_or_is_told_of_however_it_is_turned() {
 }
 
 #[test]
+fn a_slanting_door_lets_smoke_through_or_is_told_of() {
+    let (site, mut shut) = (Site::new(), 0);
+    for turn in 0..30 {
+        let (sin, cos) = (0.27 * f64::from(turn)).sin_cos();
+        let at = |x: f64, y: f64| [503.1 + x * cos - y * sin, 506.2 + x * sin + y * cos];
+        let hall = json!([[
+            at(-9.0, -9.0),
+            at(9.0, -9.0),
+            at(9.0, 9.0),
+            at(-9.0, 9.0),
+            at(-9.0, -9.0)
+        ]]);
+        let wall = |from, to| {
+            (
+                "LineString",
+                json!([at(from, 0.0), at(to, 0.0)]),
+                json!({"v": 0}),
+            )
+        };
+        let floor = [
+            ("Polygon", hall, json!({"v": 1})),
+            wall(-9.0, -0.45),
+            wall(0.45, 9.0),
+        ];
+        let [fire, exit] = [-4.0, 4.0].map(|y| at(0.0, y).map(|it| it.to_string()).join(","));
+        let ran = site.features("floor.json", &floor).plan(&format!(
+            "--walkable floor.json --speed-attribute v --indoors --crs local --cell-size 0.5 \
+            --ignite {fire} --spread 0.1m/s --from {exit} --exits {exit} --delay 10min"
+        ));
+        let is_shut = site.column("status") == "escapes";
+        assert!(!is_shut || ran.err.contains("shut a narrow way"), "{turn}");
+        shut += usize::from(is_shut);
+    }
+    assert!(shut > 0);
+}
+
+#[test]
 fn a_barrier_that_ends_at_a_sharp_notch_is_not_walked_round_in_silence() {
     let site = Site::new();
     let yard = json!([[

@@ -21,8 +21,8 @@ const ONE_WAY: [&str; 8] = [
 
 /// Classes that some may not use, or that are slow.
 #[rustfmt::skip]
-const NOT_FOR_ALL: [&str; 9] =
-    ["motorway", "footway", "path", "cycleway", "pedestrian", "steps", "rail", "standardgauge", "construction"];
+const NOT_FOR_ALL: [&str; 10] =
+    ["motorway", "footway", "path", "cycleway", "pedestrian", "steps", "rail", "ferry", "standardgauge", "construction"];
 
 const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
 
@@ -188,6 +188,26 @@ impl TagColumns {
         }
         let is_cut =
             |&&(key, at): &&(&str, usize)| names[at] != column_key(key) && Some(at) != class;
+        // Several of OpenStreetMap's keys start like each of these, and one that is let in may be another.
+        let may_lift = |&&(key, at): &&(&str, usize)| {
+            let mut cells = features.features.iter().map(|row| &row.attributes[at]);
+            ["motor_vehicle", "oneway:", "maxspeed:"]
+                .iter()
+                .any(|it| key.starts_with(it))
+                && cells.any(|cell| !is_blank(cell) && cell != "no")
+        };
+        for &(key, at) in columns
+            .iter()
+            .filter(is_cut)
+            .filter(may_lift)
+            .filter(|_| by == By::Car)
+        {
+            log.warn(Warning::CutName(
+                layer.clone(),
+                features.columns[at].clone(),
+                key,
+            ));
+        }
         Self {
             cut: columns.iter().filter(is_cut).map(|it| it.1).collect(),
             is_geofabrik: is_osm && column("fclass").is_some(),

@@ -126,6 +126,12 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             Some("cut short"),
         ),
         (json!({"state": "Oregon", "status": "In service"}), None),
+        (json!({"under_cons": "yes"}), Some("under_cons may close")),
+        (json!({"is_destroy": 1}), Some("is_destroy may close")),
+        (
+            json!({"motor_vehi": "yes"}),
+            Some("is read as motor_vehicle"),
+        ),
         (json!({"road_close": "yes"}), Some("road_close may close")),
         (json!({"is_passabl": 0}), Some("is_passabl may close")),
         (json!({"road_statu": "X"}), Some("road_statu may close")),
