@@ -1,7 +1,5 @@
 """What GDAL, netCDF4 and GeoPandas write of units, directions and lists is read, or doubted."""
 
-from contextlib import nullcontext
-
 import geopandas
 import numpy as np
 import pandas as pd
@@ -16,23 +14,7 @@ import xarray as xr
 from rasterio.transform import Affine
 
 import headstart
-
-UPRIGHT = Affine(10, 0, 400000, 0, -10, 5000020)
-PLACES = {"y": [5000015, 5000005], "x": 400005 + 10 * np.arange(4)}
-WALK = {"from_": (400005, 5000005), "exits": (400035, 5000005)}
-RAMP = np.tile(np.arange(4.0), (2, 1))
-
-
-def saved(path, values, transform=UPRIGHT, crs="EPSG:32633", **tags):
-    shape = {"width": 4, "height": 2, "count": 1, "dtype": "float32"}
-    with rasterio.open(path, "w", crs=crs, transform=transform, **shape) as file:
-        file.write(np.broadcast_to(values, (2, 4)), 1)
-        file.update_tags(1, **tags)
-    return path
-
-
-def escape(**options):
-    return headstart.plan(**WALK, **options).people["escape_s"][0]
+from strip import PLACES, RAMP, UPRIGHT, WALK, escape, saved
 
 
 def test_a_unit_is_read_under_any_key_but_not_with_a_factor(tmp_path):
@@ -70,51 +52,6 @@ def test_a_unit_survives_gdals_conversion_to_netcdf(tmp_path):
     assert escape(speed=tmp_path / "s.nc") == pytest.approx(60)
 
 
-@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-@pytest.mark.parametrize("own", [[0, 300, 600], [0, 1, 2]])
-def test_a_second_clock_is_doubted_unless_the_first_counts_the_steps(own, tmp_path):
-    times = {"time": own, "morph_time": ("time", [0, 3000, 6000], {"units": "s"})}
-    depths = xr.DataArray(np.zeros((3, 2, 4)), times | PLACES, ("time", "y", "x"), "h")
-    depths[2] = 1
-    depths.to_netcdf(tmp_path / "h.nc")
-    with nullcontext() if own[1] == 1 else pytest.warns(UserWarning, match="timed by morph_time"):
-        result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, time_unit="s", **WALK)
-    assert result.arrival.max() == 3000
-
-
-@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-@pytest.mark.parametrize("step", [1, 1 / 6])
-def test_times_that_single_precision_has_rounded_are_doubted(step, tmp_path):
-    hours = np.float32(1_090_000 + step * np.arange(3))
-    times = {"time": ("time", hours, {"units": "hours since 1900-01-01"})}
-    depths = xr.DataArray(np.zeros((3, 2, 4)), times | PLACES, ("time", "y", "x"), "h")
-    depths[2] = 1
-    depths.to_netcdf(tmp_path / "h.nc")
-    with nullcontext() if step == 1 else pytest.warns(UserWarning, match="off by 450 s"):
-        result = headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, **WALK)
-    assert result.arrival.max() == pytest.approx(3600 * step, abs=450)
-
-
-@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-def test_names_that_replace_times_which_cannot_be_read_are_doubted(tmp_path):
-    for step in range(2):
-        time = ("time", [step / 2], {"units": "minutes since the start"})
-        depths = xr.DataArray(np.full((1, 2, 4), step), {"time": time} | PLACES, name="h")
-        depths.to_netcdf(tmp_path / f"h_{step}.nc")
-    with pytest.warns(UserWarning, match="numbers in their names"):
-        headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="min", **WALK)
-
-
-@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-def test_a_files_one_time_is_that_of_its_depths(tmp_path):
-    for step in range(3):
-        depths = xr.DataArray(np.full((2, 4), step // 2), PLACES, ("y", "x"))
-        time = ((), step / 4, {"units": "hours since 2024-08-14"})
-        xr.Dataset({"h": depths, "time": time}).to_netcdf(tmp_path / f"h_{step}.nc")
-    result = headstart.plan(slices=sorted(tmp_path.iterdir()), threshold=0.3, time_unit="h", **WALK)
-    assert result.arrival.max() == 900
-
-
 def test_bare_axes_beside_a_curved_grid_are_doubted(tmp_path):
     lon, lat = np.meshgrid(15 + 0.001 * np.arange(4) ** 2, [45.001, 45])
     places = {"x": range(4), "y": range(2)}
@@ -123,62 +60,6 @@ def test_bare_axes_beside_a_curved_grid_are_doubted(tmp_path):
     xr.DataArray(np.ones((2, 4)), places, ("y", "x"), "floor").to_netcdf(tmp_path / "f.nc")
     with pytest.warns(UserWarning, match="may only count"):
         headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs=32633)
-
-
-@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
-def test_a_name_with_a_unit_comes_before_a_bare_time(tmp_path):
-    for step in range(3):
-        depths = xr.DataArray(np.full((2, 4), step // 2), PLACES, ("y", "x"))
-        xr.Dataset({"h": depths, "time": 60 * step}).to_netcdf(tmp_path / f"h_{step}min.nc")
-    files = sorted(tmp_path.iterdir())
-    with pytest.warns(UserWarning, match="numbers in their names"):
-        result = headstart.plan(slices=files, threshold=0.3, time_unit="min", **WALK)
-    assert result.arrival.max() == 60
-
-
-def banded(path, names, depths):
-    shape = {"width": 4, "height": 2, "count": len(names), "dtype": "float32"}
-    with rasterio.open(path, "w", crs="EPSG:32633", transform=UPRIGHT, **shape) as file:
-        file.write(np.multiply.outer(depths, np.ones((2, 4))))
-        file.descriptions = names
-    return path
-
-
-@pytest.mark.filterwarnings("ignore:.*last slice")
-@pytest.mark.parametrize(
-    ("names", "is_read"),
-    [
-        (["2024-08-14 06:00", "2024-08-14 07:00"], True),
-        (["2024-08-14", "2024-08-14"], False),
-        (["0.25", "0.75"], False),
-    ],
-)
-def test_a_lone_bands_time_is_read_or_doubted(names, is_read, tmp_path):
-    files = [banded(tmp_path / f"d_{at + 1}.tif", [names[at]], [at]) for at in range(2)]
-    with nullcontext() if is_read else pytest.warns(UserWarning, match="numbers in their names"):
-        result = headstart.plan(slices=files, threshold=0.3, time_unit="min", **WALK)
-    assert result.arrival.max() == (0 if is_read else 60)
-
-
-@pytest.mark.filterwarnings("ignore:.*last slice")
-@pytest.mark.parametrize(
-    ("names", "times", "words"),
-    [
-        (["d_0", "d_1200", "d_600"], [0, 600, 1200], "are in another"),
-        (["0", "1200", "600"], [0, 600, 1200], "are in another"),
-        (["1", "2", "3"], None, "only count the steps"),
-    ],
-)
-def test_bands_that_are_shuffled_or_only_counted_are_doubted(names, times, words, tmp_path):
-    path = banded(tmp_path / "d.tif", names, [0, 0, 1])
-    with pytest.warns(UserWarning, match=words):
-        headstart.plan(slices=path, slice_times=times, threshold=0.3, time_unit="s", **WALK)
-
-
-def test_bands_that_may_be_named_by_the_clock_are_refused(tmp_path):
-    path = banded(tmp_path / "d.tif", ["000000", "000500", "001000"], [0, 0, 1])
-    with pytest.raises(ValueError, match="no time that can be read"):
-        headstart.plan(slices=path, threshold=0.3, time_unit="s", **WALK)
 
 
 @pytest.mark.parametrize(
@@ -239,18 +120,6 @@ def test_a_rotation_that_gdal_drops_from_the_coordinates_is_doubted(tmp_path):
         headstart.plan(walkable=tmp_path / "r.nc", exits="edge")
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("word", ["since", "after", "from", "@"])
-def test_dated_slices_count_from_the_first(word, tmp_path):
-    time = ("time", [720, 725, 730], {"units": f"minutes {word} 2024-08-01"})
-    depths = xr.DataArray(np.zeros((3, 2, 4)), {"time": time, **PLACES}, ("time", "y", "x"), "h")
-    depths[2] = 1
-    depths.to_netcdf(tmp_path / "h.nc")
-    assert headstart.plan(slices=tmp_path / "h.nc", threshold=0.3, **WALK).arrival.max() == 300
-    with pytest.raises(ValueError, match="subtract the moment"):
-        headstart.plan(slices=depths, threshold=0.3, **WALK)
-
-
 def test_a_valid_range_that_blanks_cells_is_told_of():
     arrival = xr.DataArray(RAMP * 60, PLACES, attrs={"valid_max": 120})
     with pytest.warns(UserWarning, match="if it was rescaled"):
@@ -305,16 +174,6 @@ def test_a_cropped_array_without_coordinates_is_doubted(tmp_path):
         headstart.plan(walkable=floor, exits="edge")
         with pytest.warns(UserWarning, match="ignores any slicing"):
             headstart.plan(walkable=floor[:, :, 1:], exits="edge")
-
-
-def test_a_netcdf_file_keeps_a_system_and_times_that_are_not_pointed_to(tmp_path):
-    path, depths = tmp_path / "h.nc", np.repeat([0.0, 0, 1], 8).reshape(3, 2, 4)
-    hours = ("time", [0, 0.25, 0.5], {"units": "hours", "standard_name": "time"})
-    places = {"time": [0, 1, 2], "elapsed": hours, **PLACES}
-    mapping = ((), 0, {"crs_wkt": rasterio.CRS.from_epsg(23033).to_wkt()})
-    xr.Dataset({"h": (("time", "y", "x"), depths), "utm": mapping}, places).to_netcdf(path)
-    result = headstart.plan(slices=path, threshold=0.3, horizon=900, **WALK)
-    assert (result.summary["map"]["crs"], result.arrival.max()) == ("EPSG:23033", 900)
 
 
 def test_netcdf_coordinates_may_have_a_factor(tmp_path):
@@ -410,18 +269,6 @@ def test_a_geotiff_of_depths_is_turned_over(tmp_path):
         assert escape(dem=depths) == pytest.approx(uphill)
 
 
-def test_a_files_unit_is_that_of_every_band(tmp_path):
-    film = xr.DataArray(
-        np.full((3, 2, 4), 5.0),
-        {"band": [1, 2, 3], **PLACES},
-        attrs={"units": "cm", "long_name": ("0 s", "600 s", "1200 s")},
-    )
-    film[:, 0, 0] = 50
-    film.rio.write_crs(32633).rio.to_raster(tmp_path / "film.tif")
-    people = headstart.plan(slices=tmp_path / "film.tif", threshold="0.3m", **WALK).people
-    assert people["deadline_s"][0] == np.inf
-
-
 def test_coordinates_that_only_count_cells_are_doubted(tmp_path):
     counts = {"y": ("y", [0, 1], {"axis": "Y"}), "x": ("x", [0, 1, 2, 3], {"axis": "X"})}
     times = xr.DataArray(RAMP + 99, counts, name="t", attrs={"units": "s"})
@@ -435,14 +282,6 @@ def test_coordinates_that_only_count_cells_are_doubted(tmp_path):
     with pytest.warns(UserWarning, match=r"metres|hazard"):
         result = headstart.plan(arrival=tmp_path / "a.nc", exits="edge", unknown="walk")
     assert result.summary["map"]["cell_width_m"] > 100
-
-
-def test_times_since_1970_and_fractions_with_no_zero(tmp_path):
-    with pytest.warns(UserWarning, match="long after time 0"):
-        escape(arrival=saved(tmp_path / "unix.tif", 1.7e9 + 1000 * RAMP), time_unit="s")
-    slices = [saved(tmp_path / f"d_{name}.tif", 0) for name in (".50", "1.00")]
-    with pytest.raises(ValueError, match="or a fraction"):
-        escape(slices=slices, threshold=1, time_unit="h")
 
 
 @pytest.mark.parametrize("crs", ["EPSG:32633", "EPSG:32633+5703"])

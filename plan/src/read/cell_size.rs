@@ -128,10 +128,10 @@ fn walls_meet(gap: &Gap, walkable: &Grid<bool>, map: &Map) -> bool {
             && is_near(cell.row, from.row, to.row)
             && is_near(cell.col, from.col, to.col)
     };
-    let (mut wall, mut done) = (
-        Vec::from_iter([from].into_iter().filter(|&it| is_near_wall(it))),
-        0,
-    );
+    if walkable[from] {
+        return false;
+    }
+    let (mut wall, mut done) = (vec![from], 0);
     while let Some(&cell) = wall.get(done) {
         for next in map.grid.around(cell) {
             if is_near_wall(next) && !wall.contains(&next) {

@@ -8,7 +8,7 @@ use headstart_geo::{Bounds, Source, units};
 
 use super::areas::{Counted, extent, warn_if_large};
 use super::columns::Columns;
-use super::vectors::Vectors;
+use super::vectors::{Vectors, warn_of_rows};
 use super::{count_raster, speeds};
 use crate::error::{require, within};
 use crate::log::Log;
@@ -189,7 +189,7 @@ fn from_layer<'a>(
         .features
         .last()
         .filter(|_| discount_total(&mut people));
-    let is_reduced = |feature: &&Feature| {
+    let is_reduced = |feature: &Feature| {
         let is_spread = rule == AreaRule::Spread && extent(feature).is_some();
         !is_spread && !matches!(feature.shapes[..], [] | [Shape::Point(_)])
     };
@@ -200,18 +200,10 @@ fn from_layer<'a>(
         (RowFault::NoCount, uncounted),
         (RowFault::NoDelay, undelayed),
         (RowFault::TinyDelay, hasty),
-        (
-            RowFault::NotPoint,
-            features
-                .features
-                .iter()
-                .filter(is_reduced)
-                .map(place_of)
-                .collect(),
-        ),
     ] {
         log.warn_of(layer, fault, rows);
     }
+    warn_of_rows(layer, features, RowFault::NotPoint, is_reduced, log);
     if people.is_empty() {
         log.warn(Warning::Nobody(layer.clone()));
     }

@@ -155,7 +155,11 @@ pub fn starts_ban(key: &str) -> bool {
 pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
     let words = words(text);
     let mut runs = (1..=3).flat_map(|count| words.windows(count).map(<[_]>::concat));
-    runs.any(|run| phrases.iter().any(|it| it.replace(' ', "") == run))
+    runs.any(|run| {
+        phrases
+            .iter()
+            .any(|it| it.bytes().filter(|&byte| byte != b' ').eq(run.bytes()))
+    })
 }
 
 /// Only a pair is taken off, since `3'` is three feet.

@@ -270,18 +270,18 @@ fn a_closure_or_a_hazard_on_a_bend_is_not_walked_round_in_silence() {
     }
 }
 
+/// Places a drawing's points around an origin, at another angle for each `turn`.
+fn turned(turn: i32, [east, north]: [f64; 2]) -> impl Fn(f64, f64) -> [f64; 2] {
+    let (sin, cos) = (0.27 * f64::from(turn)).sin_cos();
+    move |x, y| [east + x * cos - y * sin, north + x * sin + y * cos]
+}
+
 #[test]
 fn a_closed_bend_or_gate_stops_people_or_is_told_of_however_it_is_turned() {
     let site = Site::new();
     let mut leaks = 0;
     for turn in 0..30 {
-        let (sin, cos) = (0.27 * f64::from(turn)).sin_cos();
-        let at = |x: f64, y: f64| {
-            [
-                203.0 + 1.7 * f64::from(turn) + x * cos - y * sin,
-                206.0 + x * sin + y * cos,
-            ]
-        };
+        let at = turned(turn, [203.0 + 1.7 * f64::from(turn), 206.0]);
         let line = |points: &[[f64; 2]]| ("LineString", json!(points), json!({}));
         let (home, tip, end) = (at(-45.0, 90.0), at(0.0, 0.0), at(45.0, -90.0));
         let park = json!([[
@@ -317,8 +317,7 @@ fn a_closed_bend_or_gate_stops_people_or_is_told_of_however_it_is_turned() {
 fn a_slanting_door_lets_smoke_through_or_is_told_of() {
     let (site, mut shut) = (Site::new(), 0);
     for turn in 0..30 {
-        let (sin, cos) = (0.27 * f64::from(turn)).sin_cos();
-        let at = |x: f64, y: f64| [503.1 + x * cos - y * sin, 506.2 + x * sin + y * cos];
+        let at = turned(turn, [503.1, 506.2]);
         let hall = json!([[
             at(-9.0, -9.0),
             at(9.0, -9.0),

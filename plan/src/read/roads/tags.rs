@@ -116,21 +116,8 @@ impl TagColumns {
             })
         };
         let has_classes = has("highway") || others.iter().copied().any(hides_class);
-        let is_class = |&at: &usize| {
-            let mut cells = features
-                .features
-                .iter()
-                .map(|row| column_key(&row.attributes[at]));
-            ["class", "type", "kind"]
-                .iter()
-                .any(|it| names[at].contains(it))
-                && cells.any(|cell| NOT_FOR_ALL.contains(&&*cell))
-        };
-        if let Some(at) = (0..names.len()).filter(|_| !has_classes).find(is_class) {
-            log.warn(Warning::UnusedClasses(
-                layer.clone(),
-                features.columns[at].clone(),
-            ));
+        if !has_classes {
+            doubt_classes(layer, features, &names, log);
         }
         let is_osm = has_classes
             && (!others.is_empty()
@@ -167,19 +154,7 @@ impl TagColumns {
             }
             _ => {}
         }
-        let is_full = |row: &&Feature| {
-            let mut cells = others.iter().map(|&at| &row.attributes[at]);
-            cells.any(|cell| (SHAPEFILE_TEXT - 3..=SHAPEFILE_TEXT).contains(&cell.len()))
-        };
-        let full = features.features.iter().filter(is_full);
-        let full = Vec::from_iter(full.map(|row| features.place_of(row)));
-        let mut cells = features
-            .features
-            .iter()
-            .flat_map(|row| others.iter().map(|&at| &row.attributes[at]));
-        if !full.is_empty() && cells.all(|cell| cell.len() <= SHAPEFILE_TEXT) {
-            log.warn(Warning::CutTags(layer.clone(), full));
-        }
+        doubt_cut_tags(layer, features, &others, log);
         if let Some(at) = names.iter().position(|name| is_level(name)) {
             log.warn(Warning::UnusedLevels(
                 layer.clone(),
@@ -253,6 +228,43 @@ impl TagColumns {
             }
         }
         tags
+    }
+}
+
+/// Warns of a column that seems to hold classes of road. `names` are the columns' keys.
+fn doubt_classes(layer: &Source, features: &Features, names: &[String], log: &Log) {
+    let is_class = |&at: &usize| {
+        let mut cells = features
+            .features
+            .iter()
+            .map(|row| column_key(&row.attributes[at]));
+        ["class", "type", "kind"]
+            .iter()
+            .any(|it| names[at].contains(it))
+            && cells.any(|cell| NOT_FOR_ALL.contains(&&*cell))
+    };
+    if let Some(at) = (0..names.len()).find(is_class) {
+        log.warn(Warning::UnusedClasses(
+            layer.clone(),
+            features.columns[at].clone(),
+        ));
+    }
+}
+
+/// Warns of rows that fill one of the columns of `others` tags as far as a shapefile allows.
+fn doubt_cut_tags(layer: &Source, features: &Features, others: &[usize], log: &Log) {
+    let is_full = |row: &&Feature| {
+        let mut cells = others.iter().map(|&at| &row.attributes[at]);
+        cells.any(|cell| (SHAPEFILE_TEXT - 3..=SHAPEFILE_TEXT).contains(&cell.len()))
+    };
+    let full = features.features.iter().filter(is_full);
+    let full = Vec::from_iter(full.map(|row| features.place_of(row)));
+    let mut cells = features
+        .features
+        .iter()
+        .flat_map(|row| others.iter().map(|&at| &row.attributes[at]));
+    if !full.is_empty() && cells.all(|cell| cell.len() <= SHAPEFILE_TEXT) {
+        log.warn(Warning::CutTags(layer.clone(), full));
     }
 }
 
