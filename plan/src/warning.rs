@@ -200,7 +200,7 @@ pub enum Warning {
     NoElevation(Source, usize),
     #[error("{0} has no effect as a door, since all of it is walkable already")]
     OpensNothing(Source),
-    #[error("{0} touches no walkable ground, so it has no effect as a closure")]
+    #[error("{0} touches no walkable ground, so it closes none of it")]
     ClosesNothing(Source),
     #[error("{0}: these closures, or parts of them, touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
     IdleClosures(Source, Vec<String>),
@@ -255,6 +255,8 @@ pub enum Warning {
         "{0}: {1} is not read, so cars may go the wrong way; if it gives directions, copy it to oneway as yes, -1 or no"
     )]
     UnusedDirections(Source, String),
+    #[error("these access tags may close a road, but are not understood, and close nothing: {}. Change them to no, or give --closed", some_of(&Vec::from_iter(.0.iter().map(|it| excerpt(it)))))]
+    OddAccess(Vec<String>),
     #[error("{0} has no attribute oneway, so cars go both ways on all its lines")]
     NoDirections(Source),
     #[error(
@@ -412,9 +414,9 @@ pub enum Warning {
     )]
     WalkedRivers(Source),
     #[error(
-        "{0}, the last slice, is 0 everywhere that it has data; if the model stopped before writing it, what the hazard has not reached may not be safe"
+        "{0} is 0 everywhere that it has data, after the hazard has come; if the model did not write it, the hazard may be earlier and go farther than it seems"
     )]
-    BlankLastSlice(Source),
+    BlankSlice(Source),
     #[error(
         "slices seem to be missing after {0}; a hazard that comes and goes in that time is not seen"
     )]
@@ -506,6 +508,8 @@ pub enum RowFault {
     NoPlace,
     #[error("without a head count, counted as one person each")]
     NoCount,
+    #[error("with a head count such as 1.200, which is read as a fraction and not as thousands")]
+    Thousands,
     #[error("without a delay, setting out at once unless you give --delay")]
     NoDelay,
     #[error(
@@ -522,6 +526,10 @@ pub enum RowFault {
     LeftOut,
     #[error("with a line, an area or several points, placed at the middle of its first part")]
     NotPoint,
+    #[error(
+        "with a line that does not end where it starts, closed by a straight side; if it is only a front, what lies behind it counts as clear"
+    )]
+    OpenOutline,
     #[error("with no road or walkable ground inside, placed at the middle")]
     NoGround,
     #[error("reaching beyond the map, with all the people put in the part on the map")]

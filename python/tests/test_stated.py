@@ -223,7 +223,7 @@ def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
         assert people.geometry[0].distance(shapely.Point(WALK["from_"])) < 0.1
     line = shapely.LineString([WALK["from_"], WALK["exits"]])
     roads = geopandas.GeoDataFrame(
-        {"tags": [{"maxspeed": np.int64(18)}]}, geometry=[line], crs=32633
+        {"tags": [{"maxspeed": np.int64(18), "oneway": "no"}]}, geometry=[line], crs=32633
     )
     assert escape(roads=roads, by="car") == pytest.approx(6)
 
@@ -325,3 +325,22 @@ def test_lines_in_degrees_are_not_taken_for_metres():
     road = geopandas.GeoSeries([shapely.LineString([(15, 45), (15.01, 45)])])
     with pytest.raises(ValueError, match="look like degrees"):
         headstart.plan(roads=road, exits=(15, 45))
+
+
+def test_a_drawing_that_has_been_given_a_place_is_still_doubted(tmp_path):
+    scan = saved(tmp_path / "scan.tif", [[0, 0, 0, 0], [246, 30, 246, 246]])
+    with pytest.warns(UserWarning, match="looks like a drawing"):
+        escape(walkable=scan)
+    shape = {"width": 4, "height": 2, "count": 1, "dtype": "uint8", "crs": 32633}
+    with rasterio.open(tmp_path / "plan.tif", "w", transform=UPRIGHT, **shape) as file:
+        file.write(np.array([[0, 0, 0, 0], [1, 2, 1, 1]]), 1)
+        file.write_colormap(1, {0: (99, 99, 99), 1: (255, 255, 255), 2: (0, 0, 0)})
+    with pytest.warns(UserWarning, match="not its colours"):
+        escape(walkable=tmp_path / "plan.tif")
+
+
+def test_metres_that_gdal_calls_degrees_are_refused(tmp_path):
+    local = saved(tmp_path / "a.tif", 60, Affine(250, 0, -500, 0, -500, 500), crs=None)
+    rasterio.shutil.copy(local, tmp_path / "a.nc", driver="netCDF")
+    with pytest.raises(ValueError, match="marked as a latitude"):
+        escape(walkable=saved(tmp_path / "g.tif", 1), arrival=tmp_path / "a.nc", time_unit="s")

@@ -16,7 +16,8 @@ use crate::error::Conversion;
 use crate::{GridSpec, MAX_CELLS, check_size, part};
 
 const WHITE_IS_ZERO: u16 = 0;
-const PALETTE: u16 = 3;
+/// In a palette, a colour that is under this in all its channels is nearly black.
+const DARK: u16 = u16::MAX / 4;
 
 pub const DESCRIPTION: u16 = 270;
 pub const PIXEL_SCALE: u16 = 33550;
@@ -157,7 +158,7 @@ impl Tiff {
             ..Raster::new(grid, values, Kind::Values)
         };
         let colours = image.photometric_interpretation();
-        if colours == Some(WHITE_IS_ZERO) || colours == Some(PALETTE) && !grid.georeferenced {
+        if colours == Some(WHITE_IS_ZERO) || is_drawing(image, &raster) {
             let words = "its numbers are read, and not its colours; save a floor plan as PNG";
             raster.warning = Some(words.into());
         }
@@ -319,4 +320,19 @@ fn grid(image: &Ifd, sidecar: &Sidecar) -> Result<GridSpec> {
         transform[3] -= (transform[4] + transform[5]) / 2.0;
     }
     from_transform(rows, cols, transform)
+}
+
+/// Whether it has a palette, and no place or else black cells that are not 0, as walls would be.
+fn is_drawing(image: &Ifd, raster: &Raster) -> bool {
+    let Ok(Some(palette)) = image.color_map() else {
+        return false;
+    };
+    let channels = [palette.red(), palette.green(), palette.blue()];
+    let is_dark = |value: f32| {
+        value > 0.0
+            && channels
+                .iter()
+                .all(|it| it.get(value as usize).is_some_and(|&it| it < DARK))
+    };
+    !raster.grid.georeferenced || raster.find(is_dark).is_some()
 }

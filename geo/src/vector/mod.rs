@@ -126,6 +126,18 @@ impl Features {
         self.readings.get(column)?.doubt.as_deref()
     }
 
+    /// Whether a cell such as `1.200` is read as a fraction, with none in its column to show that it is.
+    pub fn may_be_thousands(&self, column: usize) -> impl Fn(&Feature) -> bool {
+        let cells = self.features.iter().map(|row| &*row.attributes[column]);
+        let is_unsure = self.decimal_mark(column) != DecimalMark::Comma
+            && self.doubt_of(column).is_none()
+            && DecimalMark::shown_by(cells).is_none();
+        move |row| {
+            let cell = &row.attributes[column];
+            is_unsure && cell.contains('.') && numbers::is_ambiguous(cell)
+        }
+    }
+
     /// A feature's attribute as a number that is not negative, or `None` if it is blank.
     pub fn amount(&self, feature: &Feature, column: usize) -> Result<Option<f64>> {
         self.amount_with(self.decimal_mark(column), feature, column)

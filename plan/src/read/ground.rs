@@ -312,6 +312,9 @@ fn all_drawn<'a>(layers: &'a [Source], vectors: &'a Vectors) -> Option<Drawn<'a>
         .filter(|drawn| !drawn.is_empty())
 }
 
+/// In a scan, even paper that is off-white is as light as this.
+const PAPER: f32 = 200.0;
+
 fn walkable_raster(
     layer: &Source,
     missing: &mut Missing,
@@ -340,8 +343,10 @@ fn walkable_raster(
     if !has(|value| value == 0.0 || value.is_nan()) && raster.find(|it| it != first).is_some() {
         log.warn(Warning::AllWalkable(layer.clone()));
     }
-    let is_white =
-        || 2 * par_count(&raster.values, |it| it == 255.0) > raster.values.values().len();
+    let is_white = || {
+        2 * par_count(&raster.values, |it| (PAPER..=255.0).contains(&it))
+            > par_count(&raster.values, |it| it > 0.0)
+    };
     if has(|it| it > 1.0 && it < 128.0) && is_white() {
         log.warn(Warning::GreyWalls(layer.clone()));
     }

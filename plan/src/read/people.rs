@@ -204,6 +204,15 @@ fn from_layer<'a>(
         log.warn_of(layer, fault, rows);
     }
     warn_of_rows(layer, features, RowFault::NotPoint, is_reduced, log);
+    if let Some(column) = heads {
+        warn_of_rows(
+            layer,
+            features,
+            RowFault::Thousands,
+            features.may_be_thousands(column),
+            log,
+        );
+    }
     if people.is_empty() {
         log.warn(Warning::Nobody(layer.clone()));
     }

@@ -114,6 +114,10 @@ pub fn read(
     if let Some(other) = column_of_units(features, of_column.unwrap_or(1.0)) {
         log.warn(Warning::UnitColumn(layer.clone(), other.clone()));
     }
+    // As in `speed_km` or `speed_ft`, which lack their unit of time.
+    if fastest[0] > 0.0 && units::in_name(name, units::metres).is_some_and(|it| it != 1.0) {
+        log.warn(Warning::UnitInName(layer.clone(), name.clone()));
+    }
     let what = format!("{layer}: {name}");
     let remedy = "end its name in _kmh, _mph or _ms to state the unit";
     doubt(&what, fastest[0], by, Some(remedy), log);

@@ -8,7 +8,7 @@ use super::vectors::Vectors;
 use super::{roads, speeds};
 use crate::log::Log;
 use crate::options::values::{ExitChoice, Place};
-use crate::roads::profile::{By, is_odd_access};
+use crate::roads::profile::By;
 use crate::roads::tags::{has_phrase, is_ban, starts_ban};
 use crate::{Options, Warning};
 
@@ -34,8 +34,6 @@ enum Meaning {
     Open,
     Status,
     MaybeStatus,
-    /// An access tag, which is read.
-    Access,
     Other,
 }
 
@@ -57,7 +55,7 @@ impl Meaning {
             () if has_phrase(name, OPEN) || OPEN.contains(&key) || is_cut(OPEN) => Self::Open,
             () if key == "foot" || key.starts_with("motorve") => Self::Open,
             () if has_phrase(name, STATUS) || has_part(&["statu"]) => Self::Status,
-            () if is_cut(STATUS) || has_part(&["stat", "cond", "clos", "restri"]) => {
+            () if is_cut(STATUS) || has_part(&["stat", "cond", "clos", "restri", "flags"]) => {
                 Self::MaybeStatus
             }
             () => Self::Other,
@@ -76,7 +74,6 @@ impl Meaning {
                 Self::Open => says(NO) || bans(),
                 Self::Status => !is(IN_USE) && !is(&["yes", "true"]),
                 Self::MaybeStatus => bans(),
-                Self::Access => is_odd_access(cell),
                 Self::Other => is(OFTEN_SHUT) || is(&["destroyed", "collapsed", "washedout"]),
             }
     }
@@ -92,7 +89,7 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     let all = (roads.clone().map(|it| (it, true))).chain(others.map(|it| (it, false)));
     for (layer, has_tags) in all {
         if let Some(features) = vectors.get(layer) {
-            warn_of_shut(layer, features, has_tags.then(|| ground.by()), log);
+            warn_of_shut(layer, features, has_tags, log);
         }
     }
     for (layer, features) in roads.chain(&ground.walkable).filter_map(drawn) {
@@ -109,14 +106,11 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     }
 }
 
-/// `by` is given for roads, whose tags are obeyed where they are understood.
-fn warn_of_shut(layer: &Source, features: &Features, by: Option<By>, log: &Log) {
-    for (at, name) in features.columns.iter().enumerate() {
-        let meaning = match by {
-            Some(by) if roads::is_among(name, by.access_keys().iter().copied()) => Meaning::Access,
-            Some(_) if roads::is_tag(name) => continue,
-            _ => Meaning::of(name),
-        };
+/// Roads have tags, which are read elsewhere.
+fn warn_of_shut(layer: &Source, features: &Features, has_tags: bool, log: &Log) {
+    let columns = features.columns.iter().enumerate();
+    for (at, name) in columns.filter(|(_, name)| !(has_tags && roads::is_tag(name))) {
+        let meaning = Meaning::of(name);
         let shut = (features.features.iter()).filter(|row| meaning.may_close(&row.attributes[at]));
         let rows = Vec::from_iter(shut.map(|row| features.place_of(row)));
         if !rows.is_empty() {

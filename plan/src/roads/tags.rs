@@ -12,24 +12,29 @@ pub const KEYS: &[&str] = &[
     "motor_vehicle:forward", "motor_vehicle:backward", "motorcar:forward", "motorcar:backward",
     "vehicle:forward", "vehicle:backward", "access:forward", "access:backward", "disused", "abandoned", "ford",
     "maxspeed", "maxspeed:forward", "maxspeed:backward",
-    "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "width", "width_m", "est_width",
-    "construction", "proposed", "closed", "destroyed", "demolished",
+    "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "lanes:bus", "lanes:psv",
+    "oneway:bus", "oneway:psv", "width", "width_m", "est_width",
+    "construction", "proposed", "closed", "destroyed", "demolished", "razed",
+    "destroyed:bridge", "collapsed:bridge",
 ];
 
 /// With `yes`, these say that a way is gone or not yet built. Other values, as in `construction=minor`
 /// and `proposed=cycleway`, do not.
-pub const UNBUILT: [&str; 5] = [
+pub const UNBUILT: [&str; 8] = [
     "construction",
     "proposed",
     "closed",
     "destroyed",
     "demolished",
+    "razed",
+    "destroyed:bridge",
+    "collapsed:bridge",
 ];
 
 /// Every other value, such as `private` or `emergency`, lets people out.
 #[rustfmt::skip]
 const NO_ACCESS: &[&str] = &[
-    "no", "n", "false", "f", "0", "0.0", "none", "military", "bus", "psv", "discouraged",
+    "no", "n", "false", "f", "0", "0.0", "none", "military", "bus", "psv", "taxi", "discouraged",
 ];
 #[rustfmt::skip]
 const PLAIN_BANS: &[&str] = &[

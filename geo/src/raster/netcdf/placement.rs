@@ -54,6 +54,14 @@ impl Placement {
         let counts = dims.map(|dim| data.dimensions[dim].size as f64 - 1.0);
         let mut x = Plane::fit(file, coordinates.x, data, dims)?;
         let mut y = Plane::fit(file, coordinates.y, data, dims)?;
+        let last = y.first + y.steps[0] * counts[0] + y.steps[1] * counts[1];
+        ensure!(
+            !coordinates.is_degrees || y.first.abs().max(last.abs()) < 91.0,
+            "{} is marked as a latitude, but runs from {} to {last}. GDAL marks it so if a raster \
+             has no coordinate system; convert that again with -a_srs",
+            coordinates.y.name,
+            y.first
+        );
         let lengths = [0, 1].map(|at| x.steps[at].hypot(y.steps[at]));
         let spanned = (0..2).filter(|&at| counts[at] > 0.0).map(|at| lengths[at]);
         let size = spanned.fold(f64::INFINITY, f64::min);

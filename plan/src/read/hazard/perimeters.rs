@@ -15,6 +15,8 @@ use crate::error::{require, within};
 use crate::hazard::{Caution, Hazard};
 use crate::log::Log;
 use crate::options::Perimeters;
+use crate::read::vectors::warn_of_rows;
+use crate::warning::RowFault;
 use crate::{Error, Result, Warning};
 
 pub fn read(
@@ -98,6 +100,9 @@ pub fn read(
     if matches!(stamps[0], Stamp::Date(_)) && (1..stamps.len()).contains(&zoned.count()) {
         log.warn(Warning::MixedZones(given.layer.clone()));
     }
+    let is_open = |shape: &Shape| matches!(shape, Shape::Line(line) if line.first() != line.last());
+    let has_gap = |row: &Feature| row.shapes.iter().any(is_open);
+    warn_of_rows(&given.layer, outlines, RowFault::OpenOutline, has_gap, log);
     if !partial.is_empty() {
         log.warn(Warning::PartialOutlines(given.layer.clone(), partial));
     }

@@ -67,7 +67,7 @@ pub fn read(
     }
     let is_dry = options.nodata.meaning == Some(NodataMeans::Never);
     let (mut series, mut before, mut fleeting) = (None, 0.0, 0);
-    let (mut doubt, mut previous, mut is_rising) = (None, None, false);
+    let (mut doubt, mut previous, mut is_rising, mut has_blank) = (None, None, false, false);
     for (index, &(_, layer)) in slices.iter().enumerate() {
         log.step(index, slices.len())?;
         let slice = rasters.quantities(layer, &options.nodata.values, log)?;
@@ -89,12 +89,12 @@ pub fn read(
         if let Some(previous) = previous.take() {
             is_rising = nears(&previous, &slice.values, threshold);
         }
-        let is_last = index > 0 && index + 1 == slices.len();
-        if is_last
+        if !has_blank
             && slice.find(|value| value.abs() > 0.0).is_none()
             && par_count(&series.clear_until, f32::is_finite) > 0
         {
-            log.warn(Warning::BlankLastSlice(layer.clone()));
+            log.warn(Warning::BlankSlice(layer.clone()));
+            has_blank = true;
         }
         previous = (index + 2 == slices.len()).then_some(slice.values);
     }

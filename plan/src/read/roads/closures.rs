@@ -18,6 +18,8 @@ use crate::{Result, Warning};
 
 /// A closure that is within so many metres of a road may be meant for it.
 const BESIDE: f64 = 5.0;
+/// So may a longer one within so many, if it is from another survey.
+const FAR_BESIDE: f64 = 20.0;
 /// A road that meets an exit at a slant touches it for up to so many metres.
 const SLIVER: f64 = 10.0 * TOUCHING;
 
@@ -43,7 +45,10 @@ pub fn close(
                     let others = Vec::from_iter(others.iter().map(Outline::new));
                     closed.extend(copies.into_iter().map(Span::whole));
                     closed.extend(others.iter().flat_map(|outline| covered(roads, outline)));
-                    if matches!(shape, Shape::Line(_)) && runs_beside(roads, &others) {
+                    let is_beside = |gap| runs_beside(roads, &others, gap);
+                    if matches!(shape, Shape::Line(_))
+                        && [BESIDE, FAR_BESIDE].into_iter().any(is_beside)
+                    {
                         beside.push(features.place_of(feature));
                     }
                     outlines.extend(others);
@@ -98,12 +103,13 @@ pub fn trim_exits(roads: &mut Roads) {
     }
 }
 
-/// Whether the sides of a closure follow a line without lying on it, as one traced by hand does.
-fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
+/// Whether the sides of a closure follow a line within a `gap` of metres, without lying on it, as
+/// one traced by hand does.
+fn runs_beside(roads: &Roads, sides: &[Outline], gap: f64) -> bool {
     let mut metres = FxHashMap::<usize, f64>::default();
     let line = |span: &Span| roads.sections[span.section].line;
     let length = |span: &Span| (span.to - span.from) * roads.metres(span.section);
-    let mut near = Vec::from_iter(sides.iter().flat_map(|it| within(roads, it, BESIDE)));
+    let mut near = Vec::from_iter(sides.iter().flat_map(|it| within(roads, it, gap)));
     near.sort_by(|a, b| a.section.cmp(&b.section).then(a.from.total_cmp(&b.from)));
     near.dedup_by(|next, kept| {
         let overlaps = next.section == kept.section && next.from <= kept.to;
@@ -120,19 +126,19 @@ fn runs_beside(roads: &Roads, sides: &[Outline]) -> bool {
     // One that crosses a road at a slant is beside it for some way too.
     let mut allowance = FxHashMap::<usize, f64>::default();
     for span in sides.iter().flat_map(|it| covered(roads, it)) {
-        *allowance.entry(line(&span)).or_insert(5.0 * BESIDE) += length(&span);
+        *allowance.entry(line(&span)).or_insert(5.0 * gap) += length(&span);
     }
     let own = sides
         .iter()
         .flat_map(|it| &it.sides.segments)
         .map(|it| it.length());
-    let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * BESIDE, 5.0 * BESIDE);
+    let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * gap, 5.0 * gap);
     let beyond = metres
         .iter()
         .map(|(line, metres)| metres - allowance.get(line).unwrap_or(&0.0));
     // A road may be made of many short lines.
     beyond.clone().any(|metres| metres > 0.95 * long)
-        || beyond.filter(|&it| it > 0.0).sum::<f64>() > 10.0 * BESIDE
+        || beyond.filter(|&it| it > 0.0).sum::<f64>() > 10.0 * gap
 }
 
 /// The sections that a closure or an exit is a copy of, and the shapes that take all that they touch.

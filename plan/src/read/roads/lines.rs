@@ -1,5 +1,7 @@
 //! The lines of `--roads`, from OpenStreetMap and from layers of features, as one network.
 
+use std::collections::BTreeSet;
+
 use headstart_geo::crs::Crs;
 use headstart_geo::osm::{self, Extract, Node};
 use headstart_geo::segment::Segment;
@@ -34,8 +36,10 @@ pub struct Drawing<'a> {
     pub left_out: usize,
     /// Their points.
     pub left_out_points: Vec<Point>,
-    /// The sides of those among features that a tag bans.
+    /// The sides of those among features that may be meant to close a road under them.
     pub banned: Vec<Segment>,
+    /// The access tags that are not understood, on what is left open.
+    pub odd_access: BTreeSet<String>,
     /// Whether any line goes at `--speed`.
     pub uses_speed: bool,
     /// That of the fastest road, even if it is shut: a closure must not make anyone faster.
@@ -60,6 +64,7 @@ impl<'a> Drawing<'a> {
             left_out: 0,
             left_out_points: Vec::new(),
             banned: Vec::new(),
+            odd_access: BTreeSet::new(),
             uses_speed: false,
             top_speed: f64::MIN_POSITIVE,
             may_lack_fastest: false,
@@ -77,6 +82,8 @@ impl<'a> Drawing<'a> {
             let street = profile
                 .street(Tags(tags))
                 .filter(|_| Tags(tags).has_class())?;
+            self.odd_access
+                .extend(profile.odd_access(Tags(tags)).filter(|_| !street.is_shut));
             Some((street.speed?, street.is_shut, self.roads.add_street(street)))
         };
         let streets = Vec::from_iter(extract.tags.iter().map(street));
@@ -105,7 +112,11 @@ impl<'a> Drawing<'a> {
                 .add_line(Some((file, way.id)), street, speed, &path);
         }
         for (node, tags) in &extract.barriers {
-            let seconds = profile.barrier(Tags(&extract.tags[*tags]));
+            let tags = Tags(&extract.tags[*tags]);
+            let seconds = profile.barrier(tags);
+            let is_passed = seconds.is_some() && self.nodes.contains_key(&key(node));
+            self.odd_access
+                .extend(profile.odd_access(tags).filter(|_| is_passed));
             let vertex = self.nodes.get(&key(node)).filter(|_| seconds != Some(0.0));
             self.barriers
                 .extend(vertex.map(|&vertex| (vertex, seconds)));
@@ -150,10 +161,16 @@ impl<'a> Drawing<'a> {
             if profile.by == By::Car && Tags(&tags).directions().is_none() {
                 return Err(Error::BadOneway(Tags(&tags).get("oneway").to_owned()).at(place()));
             }
-            let is_banned = profile.access(Tags(&tags)) == Some(false);
-            let new = |tags: &osm::Tags| Some(self.roads.add_street(profile.street(Tags(tags))?));
+            // In OpenStreetMap a path may lie on a road, but elsewhere it may be meant to replace it.
+            let may_replace = !columns.is_osm || profile.access(Tags(&tags)) == Some(false);
+            let new = |tags: &osm::Tags| {
+                let street = profile.street(Tags(tags))?;
+                self.odd_access
+                    .extend(profile.odd_access(Tags(tags)).filter(|_| !street.is_shut));
+                Some(self.roads.add_street(street))
+            };
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
-                for shape in feature.shapes.iter().filter(|_| is_banned) {
+                for shape in feature.shapes.iter().filter(|_| may_replace) {
                     let points = Vec::from_iter(shape.points());
                     self.banned
                         .extend(points.array_windows().map(|&[a, b]| Segment::new(a, b)));

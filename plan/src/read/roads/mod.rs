@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 pub use capacities::warn_of_idle_capacities;
 pub use open::{Drawn, Extracts, layers, open};
-pub use tags::{is_among, is_tag};
+pub use tags::is_tag;
 
 use super::hazard::{self, Setting};
 use super::pockets;
@@ -46,9 +46,10 @@ const HOME_SPACING: f64 = 5.0;
 /// A road within so many metres of an area is in it, since blocks are drawn along their streets.
 const BLOCK_MARGIN: f64 = 5.0;
 
-/// Where the people of an area may be put.
+/// Where the people of an area may be put. Nobody lives on a motorway, a bridge or in a tunnel.
 pub fn sites(roads: &Roads) -> Sites<'static> {
-    let segments = Vec::from_iter((0..roads.sections.len()).map(|it| roads.segment(it)));
+    let streets = (0..roads.sections.len()).filter(|&it| !roads.street(it).is_fenced);
+    let segments = Vec::from_iter(streets.map(|it| roads.segment(it)));
     Sites::along(
         &segments,
         HOME_SPACING / roads.unit,

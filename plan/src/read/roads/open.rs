@@ -152,6 +152,11 @@ pub fn open<'a>(
         vectors,
         log,
     )?;
+    if !drawing.odd_access.is_empty() {
+        log.warn(Warning::OddAccess(
+            drawing.odd_access.iter().cloned().collect(),
+        ));
+    }
     if options.questions.queues.mode.is_some() {
         capacities::doubt(&drawing.roads, roads, &layers(roads, vectors)?, log);
     }

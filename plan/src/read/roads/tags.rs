@@ -45,7 +45,7 @@ pub fn is_tag(name: &str) -> bool {
 }
 
 /// Whether a column is read as one of these tags.
-pub fn is_among<'a>(name: &str, keys: impl Iterator<Item = &'a str>) -> bool {
+fn is_among<'a>(name: &str, keys: impl Iterator<Item = &'a str>) -> bool {
     let names = keys.flat_map(|key| [Some(key), short_name(key)]);
     names.flatten().any(|it| column_key(it) == column_key(name))
 }
@@ -109,13 +109,12 @@ impl TagColumns {
             ),
         );
         let has = |key: &str| columns.iter().any(|it| it.0 == key);
-        let hides_class = |at: usize| {
-            features.features.iter().any(|row| {
-                row.attributes[at].contains("\"highway\"")
-                    || row.attributes[at].contains("'highway':")
-            })
+        let is_among_others = |key: &str| {
+            let rows = features.features.iter();
+            let mut cells = rows.flat_map(|row| others.iter().map(|&at| &row.attributes[at]));
+            cells.any(|cell| cell.contains(key) && pairs(cell).iter().any(|it| it.0 == key))
         };
-        let has_classes = has("highway") || others.iter().copied().any(hides_class);
+        let has_classes = has("highway") || is_among_others("highway");
         if !has_classes {
             doubt_classes(layer, features, &names, log);
         }
@@ -149,7 +148,10 @@ impl TagColumns {
                 layer.clone(),
                 features.columns[at].clone(),
             )),
-            (By::Car, None) if !has("oneway") && others.is_empty() => {
+            (By::Car, None)
+                if !has("oneway")
+                    && (others.is_empty() || !is_osm && !is_among_others("oneway")) =>
+            {
                 log.warn(Warning::NoDirections(layer.clone()));
             }
             _ => {}

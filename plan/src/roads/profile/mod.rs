@@ -141,18 +141,8 @@ pub struct Profile {
     pub bridges_stand: bool,
 }
 
-impl By {
-    pub fn access_keys(self) -> &'static [&'static str] {
-        ACCESS_KEYS[self as usize]
-    }
-}
-
-/// Whether an access tag with this value is known neither to close a road nor to leave it open.
-pub fn is_odd_access(value: &str) -> bool {
-    Tags(&[("access", value.to_owned())]).is_odd("access")
-}
-
 impl Tags<'_> {
+    /// Whether an access tag is known neither to close a road nor to leave it open.
     fn is_odd(self, key: &str) -> bool {
         let is_open =
             |word: &String| PUBLIC_ACCESS.contains(&&**word) || OTHER_ACCESS.contains(&&**word);
@@ -169,16 +159,37 @@ impl Tags<'_> {
             || UNBUILT.iter().any(|key| self.says(key, &["yes", "true"]))
     }
 
-    /// Of both directions together. Where the two differ, it is as if both had the fewer.
+    /// Those for cars, in the open directions together. Where two differ, it is as if both had the fewer.
     fn lanes(self, directions: [bool; 2]) -> Option<f64> {
-        let [both, forth, back] =
-            ["lanes", "lanes:forward", "lanes:backward"].map(|key| self.least(key, 1.0, |_| None));
-        let both = both?;
-        let each = [forth, back].into_iter().flatten();
-        let each = each.filter(|_| directions == [true; 2]);
-        Some(each.fold(both, |least, own| {
-            least.min(2.0 * own.min(both - own).max(1.0))
-        }))
+        let count = |key| self.least(key, 1.0, |_| None);
+        let all = count("lanes")?;
+        let is_one_way = self.is_set("oneway") || self.implies_one_way();
+        let has_contraflow = ["oneway:bus", "oneway:psv"]
+            .iter()
+            .any(|key| self.says(key, &["no"]));
+        let own = |own, other| match (count(own), count(other)) {
+            (Some(own), Some(other)) => own.min(all - other),
+            (Some(own), None) => own,
+            (None, Some(other)) => all - other,
+            // A ban on one direction does not give its lanes to the other.
+            _ if directions == [true; 2] || !is_one_way => all / 2.0,
+            _ => all - f64::from(has_contraflow),
+        };
+        let each = [
+            own("lanes:forward", "lanes:backward"),
+            own("lanes:backward", "lanes:forward"),
+        ];
+        let open = match directions {
+            [true, true] => 2.0 * each[0].min(each[1]).max(1.0),
+            [true, false] => each[0].floor(),
+            [false, _] => each[1].floor(),
+        };
+        let reserved = count("lanes:bus").or(count("lanes:psv")).unwrap_or(0.0);
+        Some(open.min(all - reserved).max(1.0))
+    }
+
+    fn implies_one_way(self) -> bool {
+        self.says("junction", &["roundabout", "circular"]) || self.says("highway", &["motorway"])
     }
 
     /// The rows of [`CLASSES`] for its `highway`, each with a factor for the driving speed.
@@ -200,8 +211,6 @@ impl Tags<'_> {
 
     /// Forth and back, by car. `None` for a `oneway` that is not understood.
     pub fn directions(self) -> Option<[bool; 2]> {
-        let is_implied = self.says("junction", &["roundabout", "circular"])
-            || self.says("highway", &["motorway"]);
         let key = ONEWAY_KEYS
             .into_iter()
             .find(|key| !self.get(key).is_empty());
@@ -214,7 +223,10 @@ impl Tags<'_> {
             key.is_none_or(|key| !self.bans(&key))
         });
         words.iter().try_fold(
-            [forth, back && (!is_implied || !words.is_empty())],
+            [
+                forth,
+                back && (!self.implies_one_way() || !words.is_empty()),
+            ],
             |[forth, back], word| {
                 Some(match word.trim_end_matches(".0") {
                     "yes" | "y" | "true" | "1" => [forth, false],
@@ -344,6 +356,12 @@ impl Profile {
         Some(!tags.bans(key) || is_kept && !tags.says_shut(key))
     }
 
+    /// The access tag that decides, if it is not understood and so closes nothing.
+    pub fn odd_access(self, tags: Tags) -> Option<String> {
+        let key = self.access_key(tags).filter(|key| tags.is_odd(key))?;
+        Some(format!("{key}={}", tags.get(key)))
+    }
+
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {
@@ -357,7 +375,8 @@ impl Profile {
 
 /// In m/s. `none`, `signals` and zones such as `IT:urban` give none.
 fn speed_limit(tags: Tags) -> Option<f64> {
-    let limit = |key| match tags.says(key, &["walk"]) {
+    let is_walk = |word: &String| word.ends_with("walk") || word.ends_with("living_street");
+    let limit = |key| match tags.words(key).iter().any(is_walk) {
         true => Some(5.0 / 3.6),
         false => tags.least(key, 1.0 / 3.6, units::metres_a_second),
     };

@@ -35,7 +35,17 @@ fn widths_and_lanes_as_they_are_written() {
             "{text}"
         );
     }
-    for (text, expected) in [("lanes=4", 4.0), ("lanes=4|lanes:forward=3", 2.0)] {
+    for (text, expected) in [
+        ("lanes=4", 4.0),
+        ("lanes=4|lanes:forward=3", 2.0),
+        ("lanes=4|lanes:bus=2", 2.0),
+        ("lanes=3|oneway=yes", 3.0),
+        ("lanes=3|oneway=yes|oneway:bus=no", 2.0),
+        ("lanes=3|oneway=yes|lanes:forward=1", 1.0),
+        ("lanes=3|oneway=-1|lanes:forward=1", 2.0),
+        ("lanes=3|motor_vehicle:backward=no", 1.0),
+        ("lanes=4|oneway:motor_vehicle=yes", 2.0),
+    ] {
         let lanes = |profile: Profile, tags: Tags| profile.street(tags).unwrap().lanes;
         assert_eq!(each(text, lanes)[1], Some(expected), "{text}");
     }
@@ -58,6 +68,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ),
         ("highway=primary|maxspeed=IT:urban", [4, 65]),
         ("highway=primary|maxspeed=walk", [4, 5]),
+        ("highway=primary|maxspeed=DE:living_street", [4, 5]),
         ("highway=primary|maxspeed=30, 10", [4, 10]),
         ("highway=primary|maxspeed=('10', '30')", [4, 10]),
         ("highway=primary|access=('private', 'no')", [0, 0]),
@@ -70,6 +81,8 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=path|motor_vehicle=snowmobile", [4, 0]),
         ("highway=primary|disused=yes", [0, 0]),
         ("highway=primary|construction=yes", [0, 0]),
+        ("highway=primary|destroyed:bridge=yes", [0, 0]),
+        ("highway=primary|motor_vehicle=taxi", [4, 0]),
         ("highway=primary|construction=minor", [4, 65]),
         ("highway=primary|bridge=dismantled", [0, 0]),
         ("highway=primary|bridge=collapsed", [0, 0]),

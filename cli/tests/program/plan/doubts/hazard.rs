@@ -1,5 +1,7 @@
 //! The values and the edges of a hazard.
 
+use serde_json::json;
+
 use super::{ARRIVAL, Site, row, warns};
 
 #[test]
@@ -108,4 +110,32 @@ fn a_margin_does_not_shrink_the_error_of_a_spreading_hazard() {
         site.json("summary.json")["counts"]["grid_error_s"].clone()
     });
     assert_eq!(errors, [122, 122]);
+}
+
+#[test]
+fn a_blank_slice_after_the_hazard_has_come() {
+    let site = Site::new();
+    let flags = "--slices d0.asc d60.asc d120.asc --time-unit s --threshold 1 --exits edge";
+    for (slices, is_doubted) in [
+        (["1 0", "0 0", "1 1"], true),
+        (["1 0", "1 0", "0 0"], true),
+        (["0 0", "0 0", "1 0"], false),
+    ] {
+        for (name, values) in ["d0.asc", "d60.asc", "d120.asc"].into_iter().zip(slices) {
+            row(&site, name, values);
+        }
+        assert_eq!(warns(&site, flags, "is 0 everywhere"), is_doubted);
+    }
+}
+
+#[test]
+fn an_open_outline_may_be_only_a_front() {
+    let site = Site::new();
+    site.grid("floor.asc", (0.0, 0.0), 100.0, "1 1 1 / 1 1 1");
+    let flags = "--walkable floor.asc --crs local --perimeters fire.geojson --time-attribute t --time-unit s --exits edge";
+    for (end, is_open) in [(20, true), (10, false)] {
+        let line = json!([[10, 10], [90, 10], [90, 90], [10, 90], [10, end]]);
+        site.features("fire.geojson", &[("LineString", line, json!({"t": 60}))]);
+        assert_eq!(warns(&site, flags, "only a front"), is_open);
+    }
 }

@@ -129,3 +129,21 @@ fn shapes_in_a_column_and_pages_that_were_not_fetched() {
         );
     }
 }
+
+#[test]
+fn a_head_count_in_thousands_and_a_speed_with_half_a_unit() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people p.csv"));
+    row(&site, "a.asc", "50 60 70");
+    for (other, is_doubted) in [("350", true), ("0.5", false)] {
+        site.file(
+            "p.csv",
+            format!("x,y,people\n400005,5000005,1.200\n400005,5000005,{other}\n"),
+        );
+        assert_eq!(warns(&site, &flags, "not as thousands"), is_doubted);
+    }
+    for (name, is_doubted) in [("speed_ft", true), ("speed_fts", false)] {
+        site.file("p.csv", format!("x,y,{name}\n400005,5000005,2\n"));
+        let flags = format!("{flags} --speed-column {name}");
+        assert_eq!(warns(&site, &flags, "another unit"), is_doubted);
+    }
+}

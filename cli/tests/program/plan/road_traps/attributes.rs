@@ -144,12 +144,10 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
         (json!({"status": "open", "blocked": 0}), None),
         (json!({"access": "no", "maxspeed": 30}), None),
-        (json!({"ACCESS": "Inaccessible"}), Some("ACCESS may close")),
         (
-            json!({"motor_vehi": "Not passable"}),
-            Some("motor_vehi may close"),
+            json!({"road_flags": "is_under_construction"}),
+            Some("road_flags may close"),
         ),
-        (json!({"access": "['private', 'yes']", "foot": "?!x"}), None),
     ] {
         let mut tags = tags;
         tags["highway"] = "service".into();
@@ -393,4 +391,82 @@ fn a_worse_line_that_lies_on_a_road_is_told_of() {
             .1
             .contains("lies on another")
     );
+}
+
+#[test]
+fn an_access_tag_that_is_not_understood_is_doubted() {
+    for (tags, words) in [
+        (
+            json!({"ACCESS": "Inaccessible"}),
+            Some("access=Inaccessible"),
+        ),
+        (
+            json!({"motor_vehi": "Not passable"}),
+            Some("motor_vehicle=Not passable"),
+        ),
+        (
+            json!({"highway": "service", "tags": {"access": "foot"}}),
+            Some("access=foot"),
+        ),
+        (json!({"access": "['private', 'yes']", "foot": "?!x"}), None),
+    ] {
+        let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
+        assert_eq!(
+            warnings.contains("access tags"),
+            words.is_some(),
+            "{warnings}"
+        );
+        assert!(warnings.contains(words.unwrap_or_default()), "{warnings}");
+    }
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE)
+        .file(
+            "roads.osm",
+            r#"<osm><node id="1" lat="45.154" lon="15.001"/>
+        <node id="2" lat="45.154" lon="15.004"><tag k="access" v="bicycle"/></node>
+        <way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="service"/>
+        <tag k="motor_vehicle" v="hov"/></way></osm>"#,
+        );
+    let flags = "--roads roads.osm --by car --arrival hazard.asc --time-unit s --crs EPSG:32633 --exits 500300,5000060";
+    let warnings = site.plan(flags).err;
+    assert!(
+        warnings.contains("access=bicycle") && warnings.contains("motor_vehicle=hov"),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_column_of_other_tags_does_not_show_that_roads_are_two_way() {
+    let site = site(LATE, &[]);
+    for (tags, is_doubted) in [("scenic", true), (r#"{"oneway": "no"}"#, false)] {
+        let line = (
+            "LineString",
+            json!([[50, 50], [350, 50]]),
+            json!({"tags": tags}),
+        );
+        site.features("roads.geojson", &[line]);
+        assert_eq!(
+            site.plan(STUDY).err.contains("no attribute oneway"),
+            is_doubted
+        );
+    }
+}
+
+#[test]
+fn nobody_is_spread_into_a_tunnel() {
+    let tunnel = (
+        json!([[50, 90], [350, 90], [350, 50]]),
+        json!({"highway": "primary", "tunnel": "yes"}),
+    );
+    let site = site(LATE, &[tunnel]);
+    let block = json!([[[60, 40], [190, 40], [190, 100], [60, 100], [60, 40]]]);
+    site.features("block.geojson", &[("Polygon", block, json!({"people": 4}))]);
+    site.plan(&format!("{STUDY} --people block.geojson --areas spread"));
+    assert_eq!(site.column("y"), "50 50 50 50");
+}
+
+#[test]
+fn steps_that_are_drawn_on_a_street_may_be_meant_to_replace_it() {
+    let steps = (json!([[50, 50], [200, 50]]), json!({"highway": "steps"}));
+    assert!(tried(&[steps], "").1.contains("lies on another"));
 }

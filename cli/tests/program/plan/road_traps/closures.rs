@@ -29,6 +29,7 @@ fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
     for (line, is_beside) in [
         (json!([[60, 51], [300, 51]]), true),
         (json!([[60, 51], [80, 51]]), true),
+        (json!([[60, 62], [300, 62]]), true),
         (json!([[99, 0], [99, 90]]), false),
     ] {
         site.features("closed.geojson", &[("LineString", line, json!({}))]);
