@@ -269,9 +269,9 @@ pub enum Warning {
         "{0}: the name {1} is cut short, and is read as {2}; if it was another tag, roads may be too open or too fast. Use a GeoPackage"
     )]
     CutName(Source, String, &'static str),
-    #[error("{0}: with --bridges stand, no water stops anyone on {bridges}: {list}. If such a line includes the roads to the bridge, as OSMnx's simplified edges do, split it at the banks", bridges = count(.1.len(), "long line"), list = some_of(.1))]
-    LongBridges(Source, Vec<String>),
-    #[error("a line that is closed, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
+    #[error("{0}: a bridge or a tunnel takes up {lines}: {list}. People beside it are put on other roads{water}. If such a line includes the roads to it, as OSMnx's simplified edges do, split it at the banks", lines = count(.1.len(), "long line"), water = if *.2 { ", and no water stops anyone on a bridge" } else { "" }, list = some_of(.1))]
+    LongBridges(Source, Vec<String>, bool),
+    #[error("a line that is closed, gated, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
     OverlaidRoads(usize, Point),
     #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
     JoinedLevels(usize, Point),

@@ -179,7 +179,8 @@ def test_a_cropped_array_without_coordinates_is_doubted(tmp_path):
 def test_netcdf_coordinates_may_have_a_factor(tmp_path):
     places = {key: (key, [0.005, 0.015], {"units": "1000 m"}) for key in "yx"}
     xr.DataArray(np.ones((2, 2)), places, name="floor").to_netcdf(tmp_path / "f.nc")
-    result = headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs="local")
+    with pytest.warns(UserWarning, match="converted to metres"):
+        result = headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs="local")
     assert result.summary["map"]["cell_width_m"] == pytest.approx(10)
 
 

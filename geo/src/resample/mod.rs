@@ -214,7 +214,8 @@ pub fn crop<T: Copy + Send + Sync>(grid: Grid<T>, border: usize) -> Grid<T> {
     })
 }
 
-/// The source at each target cell's centre; NaN outside it, or beside a cell that is NaN.
+/// The source at each target cell's centre; NaN outside it, or beside a cell that is NaN. A slope
+/// goes on through the outer half of the outermost cells.
 pub fn bilinear(values: Grid<f32>, source: impl Into<Placement>, target: GridSpec) -> Grid<f32> {
     let source: Placement = source.into();
     let mesh = (!source.is_upright()).then(|| Mesh::new(&source, &target.into()));
@@ -224,11 +225,11 @@ pub fn bilinear(values: Grid<f32>, source: impl Into<Placement>, target: GridSpe
     }
     // The two source cells around a coordinate, and their weights.
     let between = |at: f64, count: usize| {
-        let inner = (at - 0.5).clamp(0.0, count as f64 - 1.0);
-        let low = (inner + SLIVER) as usize;
+        let (inner, own) = (at - 0.5, (at as usize).min(count - 1));
+        let low = (inner as usize).min(count.saturating_sub(2));
         let weight = inner - low as f64;
-        let pair = match weight < SLIVER {
-            true => [(low, 1.0), (low, 0.0)],
+        let pair = match count == 1 || (inner - own as f64).abs() < SLIVER {
+            true => [(own, 1.0), (own, 0.0)],
             false => [(low, 1.0 - weight), (low + 1, weight)],
         };
         (0.0..=count as f64).contains(&at).then_some(pair)
@@ -286,12 +287,11 @@ mod tests {
         fn interpolation_keeps_a_plane(source in grids(), target in grids()) {
             let plane = |point: Point| (3.0 * point.x - point.y) as f32;
             let values = Grid::from_fn(source.rows, source.cols, |cell| plane(source.centre(cell)));
-            let centres = crate::Bounds::around(values.cells().map(|c| source.centre(c)));
             let found = bilinear(values, source, target);
             for cell in found.cells() {
                 let at = target.centre(cell);
                 prop_assert_eq!(found[cell].is_nan(), !source.bounds().contains(at));
-                if centres.unwrap().contains(at) {
+                if source.rows.min(source.cols) > 1 && source.bounds().contains(at) {
                     prop_assert!((found[cell] - plane(at)).abs() < 1e-4);
                 }
             }

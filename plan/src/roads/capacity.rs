@@ -105,7 +105,9 @@ fn of_line(line: &Line, street: &Street, by: By) -> (f64, f64) {
             let needed = line
                 .capacity
                 .map(|flow| (flow / FOOT_FLOW).max(LEAST_WIDTH));
-            let lanes = lanes(street).or((street.for_cars == Some(true)).then_some(2.0));
+            // Those of a cycleway or of steps are far narrower than a street's.
+            let lanes = lanes(street).filter(|_| street.for_cars != Some(false));
+            let lanes = lanes.or((street.for_cars == Some(true)).then_some(2.0));
             let usual = lanes.map_or(PATH_WIDTH, |lanes| lanes * LANE_WIDTH);
             let width = width(street).or(needed).unwrap_or(usual);
             (width * FOOT_FLOW, width * FOOT_DENSITY)

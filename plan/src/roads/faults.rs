@@ -151,6 +151,29 @@ impl Roads {
         all.filter_map(of_section).chain(of_banned).collect()
     }
 
+    /// Where a section from `first` on passes a barrier's vertex without meeting it, on the same level.
+    pub fn bypassed(&self, first: usize, barriers: impl Iterator<Item = usize>) -> Vec<Point> {
+        let is_passed = |&vertex: &usize| {
+            let near = self
+                .index()
+                .within(self.vertices[vertex], OVERLAID / self.unit);
+            let near = near.into_iter().map(|it| it.segment);
+            let (own, others): (Vec<_>, Vec<_>) =
+                near.partition(|&it| self.sections[it].ends.contains(&vertex));
+            let is_level = |other| {
+                own.iter()
+                    .any(|&it| self.street(it).level == self.street(other).level)
+            };
+            others
+                .into_iter()
+                .any(|it| it >= first && self.sections[it].speed > 0.0 && is_level(it))
+        };
+        let mut passed =
+            Vec::from_iter(barriers.filter(|it| first < self.sections.len() && is_passed(it)));
+        passed.sort_unstable();
+        passed.into_iter().map(|it| self.vertices[it]).collect()
+    }
+
     /// A place where a segment runs along a section that passes a test.
     fn lies_on(&self, own: Segment, test: impl Fn(usize) -> bool) -> Option<Point> {
         let (metres, reach) = (own.length() * self.unit, OVERLAID / self.unit);

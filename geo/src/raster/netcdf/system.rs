@@ -78,7 +78,13 @@ impl System {
         let (scale, warning) = match (metres, crs.as_ref().map(|crs| crs.unit)) {
             (Some(own), Some(Some(unit))) if units::agree(own, unit) => (1.0, None),
             (Some(own @ 1000.0..), Some(Some(unit))) => (own / unit, None),
-            (Some(own @ 1000.0..), None) => (own, None),
+            (Some(own @ 1000.0..), None) => (
+                own,
+                Some(format!(
+                    "its coordinates are in {}, and are converted to metres, so those of other layers and any X,Y must be in metres",
+                    excerpt(&units)
+                )),
+            ),
             (Some(_), Some(Some(_))) => bail!(
                 "its coordinates are in {}, which is not the unit of its coordinate system; \
                  correct one of the two",

@@ -116,6 +116,7 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
         let key = column_key(name);
         key.contains("capac")
             || key.contains("kapaz")
+            || key.starts_with("max")
             || key.contains("occup")
             || words(name).iter().any(|word| {
                 "cap spaces places beds people persons"

@@ -23,7 +23,7 @@ use crate::{Error, Result, Warning};
 
 /// The side of the squares by which vertices are found, in multiples of [`SAME_PLACE`].
 const SQUARE: f64 = 64.0;
-/// In metres. A longer line that is marked as a bridge may well include the roads to it.
+/// In metres. A longer line that is marked as a bridge or a tunnel may well include the roads to it.
 const LONG_BRIDGE: f64 = 100.0;
 
 /// Roads as they are being read.
@@ -199,7 +199,10 @@ impl<'a> Drawing<'a> {
                 let path = Vec::from_iter(line.points().map(|at| self.vertex_at(at)));
                 let length =
                     |[a, b]: &[usize; 2]| self.roads.vertices[*a].distance(self.roads.vertices[*b]);
-                if self.roads.streets[street].stands
+                let own = &self.roads.streets[street];
+                // OpenStreetMap's own ways end where their bridges do.
+                if (own.stands
+                    || own.is_fenced && !own.class.contains("motorway") && !columns.is_osm)
                     && path.array_windows().map(length).sum::<f64>() * self.roads.unit > LONG_BRIDGE
                 {
                     long_bridges.push(place());
@@ -232,7 +235,11 @@ impl<'a> Drawing<'a> {
             log.warn(Warning::Classless(layer.clone(), classless));
         }
         if !long_bridges.is_empty() {
-            log.warn(Warning::LongBridges(layer.clone(), long_bridges));
+            log.warn(Warning::LongBridges(
+                layer.clone(),
+                long_bridges,
+                profile.bridges_stand,
+            ));
         }
         if !not_lines.is_empty() {
             log.warn(Warning::NotLines(layer.clone(), not_lines));

@@ -215,7 +215,13 @@ fn add_layers(
         )?;
     }
     drawing.roads.slow_copies(first);
-    if let overlaid @ [at, ..] = &drawing.roads.overlaid(first, &drawing.banned)[..] {
+    let mut overlaid = drawing.roads.overlaid(first, &drawing.banned);
+    overlaid.extend(
+        drawing
+            .roads
+            .bypassed(first, drawing.barriers.keys().copied()),
+    );
+    if let Some(at) = overlaid.first() {
         log.warn(Warning::OverlaidRoads(overlaid.len(), *at));
     }
     let stacked = drawing.may_be_noded.then(|| drawing.roads.stacked());

@@ -209,19 +209,24 @@ impl Tags<'_> {
         !self.classes().is_empty()
     }
 
+    /// The access tags that decide for cars that go forth, and back.
+    fn directed_keys(self) -> [Option<String>; 2] {
+        ["forward", "backward"].map(|way| {
+            let keys = ACCESS_KEYS[By::Car as usize].iter();
+            keys.map(|key| format!("{key}:{way}"))
+                .find(|key| !self.get(key).is_empty())
+        })
+    }
+
     /// Forth and back, by car. `None` for a `oneway` that is not understood.
     pub fn directions(self) -> Option<[bool; 2]> {
         let key = ONEWAY_KEYS
             .into_iter()
             .find(|key| !self.get(key).is_empty());
         let words = self.words(key.unwrap_or("oneway"));
-        let [forth, back] = ["forward", "backward"].map(|way| {
-            let mut keys = ACCESS_KEYS[By::Car as usize]
-                .iter()
-                .map(|key| format!("{key}:{way}"));
-            let key = keys.find(|key| !self.get(key).is_empty());
-            key.is_none_or(|key| !self.bans(&key))
-        });
+        let [forth, back] = self
+            .directed_keys()
+            .map(|key| key.is_none_or(|key| !self.bans(&key)));
         words.iter().try_fold(
             [
                 forth,
@@ -356,10 +361,13 @@ impl Profile {
         Some(!tags.bans(key) || is_kept && !tags.says_shut(key))
     }
 
-    /// The access tag that decides, if it is not understood and so closes nothing.
+    /// An access tag that decides, but is not understood and so closes nothing.
     pub fn odd_access(self, tags: Tags) -> Option<String> {
-        let key = self.access_key(tags).filter(|key| tags.is_odd(key))?;
-        Some(format!("{key}={}", tags.get(key)))
+        let directed = tags.directed_keys().into_iter().flatten();
+        let mut keys = (self.access_key(tags).map(str::to_owned).into_iter())
+            .chain(directed.filter(|_| self.by == By::Car));
+        let key = keys.find(|key| tags.is_odd(key))?;
+        Some(format!("{key}={}", tags.get(&key)))
     }
 
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.

@@ -408,6 +408,10 @@ fn an_access_tag_that_is_not_understood_is_doubted() {
             json!({"highway": "service", "tags": {"access": "foot"}}),
             Some("access=foot"),
         ),
+        (
+            json!({"vehicle:forward": "hgv"}),
+            Some("vehicle:forward=hgv"),
+        ),
         (json!({"access": "['private', 'yes']", "foot": "?!x"}), None),
     ] {
         let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
@@ -469,4 +473,13 @@ fn nobody_is_spread_into_a_tunnel() {
 fn steps_that_are_drawn_on_a_street_may_be_meant_to_replace_it() {
     let steps = (json!([[50, 50], [200, 50]]), json!({"highway": "steps"}));
     assert!(tried(&[steps], "").1.contains("lies on another"));
+}
+
+#[test]
+fn the_booleans_of_osmnx_in_a_shapefile() {
+    for (oneway, status) in [("T", "no_route"), ("F", "escapes")] {
+        let tags = json!({"highway": "service", "osmid": 1, "reversed": "F", "oneway": oneway});
+        let lane = (json!([[200, 50], [200, 150]]), tags);
+        assert_eq!(tried(&[lane], "--from 200,140").0, status);
+    }
 }

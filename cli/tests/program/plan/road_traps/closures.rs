@@ -20,10 +20,7 @@ fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
             .plan(&format!("{STUDY} --from 50,150 --bridges stand"))
             .err;
         assert_eq!(site.column("status"), status);
-        assert_eq!(
-            warnings.contains("split it at the banks"),
-            status == "escapes"
-        );
+        assert!(warnings.contains("split it at the banks"));
     }
     let site = site(LATE, &[]);
     for (line, is_beside) in [
@@ -266,4 +263,62 @@ fn a_locked_gate_on_a_refuges_outline_keeps_people_out() {
         );
         assert_eq!(site.column("status"), status);
     }
+}
+
+#[test]
+fn a_street_that_is_all_marked_as_a_bridge_or_a_tunnel_is_doubted() {
+    for (key, end, is_doubted) in [
+        ("bridge", 200, true),
+        ("tunnel", 200, true),
+        ("bridge", 300, false),
+    ] {
+        let street = (
+            json!([[350, 50], [end, 90]]),
+            json!({"highway": "service", key: "yes"}),
+        );
+        assert_eq!(
+            tried(&[street], "").1.contains("put on other roads"),
+            is_doubted
+        );
+    }
+}
+
+#[test]
+fn a_second_layer_that_passes_a_locked_gate_is_doubted() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE).file(
+        "roads.osm",
+        r#"<osm><node id="1" lat="45.1538" lon="15.001"/><node id="3" lat="45.1550" lon="15.001"/>
+        <node id="2" lat="45.1544" lon="15.001"><tag k="barrier" v="gate"/><tag k="locked" v="yes"/></node>
+        <way id="1"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/></way></osm>"#,
+    );
+    let flags = "--roads roads.osm --roads more.json --arrival hazard.asc --time-unit s --crs EPSG:32633 --exits 500079,5000040";
+    for (longitude, is_doubted) in [(15.001, true), (15.002, false)] {
+        let line = json!([[15.001, 45.1538], [longitude, 45.1550]]);
+        site.features("more.json", &[("LineString", line, json!({}))]);
+        assert_eq!(site.plan(flags).err.contains("lies on another"), is_doubted);
+    }
+}
+
+#[test]
+fn a_cycleway_is_no_wider_for_its_lanes() {
+    let path = (
+        json!([[50, 50], [50, 150]]),
+        json!({"highway": "cycleway", "lanes": 2}),
+    );
+    let site = site(LATE, &[path]);
+    site.plan(&format!(
+        "{} --from 50,150 --queues unmanaged",
+        STUDY.replace("--by car --speed 10", "")
+    ));
+    let roads = site.json("roads.geojson");
+    let mut all = roads["features"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["properties"]);
+    assert_eq!(
+        all.find(|it| it["class"] == "cycleway").unwrap()["capacity"],
+        7020.0
+    );
 }
