@@ -121,6 +121,10 @@ pub enum Warning {
     )]
     HeightsInMetres(Source),
     #[error(
+        "{0}: its name suggests depths, but its values are read as heights; if they count downwards, set its attribute positive to down"
+    )]
+    DepthsAsHeights(Source),
+    #[error(
         "{0} has steep steps, as at {1}, that are narrower than the map's cells and may be missed; give a smaller --cell-size, or put them in --closed"
     )]
     MissedSteps(Source, Point),
@@ -414,7 +418,7 @@ pub enum Warning {
     )]
     WalkedRivers(Source),
     #[error(
-        "{0} is 0 everywhere that it has data, after the hazard has come; if the model did not write it, the hazard may be earlier and go farther than it seems"
+        "{0} is 0 or nodata everywhere, after the hazard has come; if the model did not write it, the hazard may be earlier and go farther than it seems"
     )]
     BlankSlice(Source),
     #[error(
@@ -481,6 +485,10 @@ pub enum Warning {
         "{0}: the column {1} is not used; a unit goes after each number, or at the end of its column's name"
     )]
     UnitColumn(Source, String),
+    #[error(
+        "{0}: any cell over its valid_max or valid_range is nodata, and counts as nobody; if it was summed or rescaled, remove that attribute"
+    )]
+    CappedCounts(Source),
     #[error("{0} lists nobody")]
     Nobody(Source),
 

@@ -345,3 +345,19 @@ def test_metres_that_gdal_calls_degrees_are_refused(tmp_path):
     rasterio.shutil.copy(local, tmp_path / "a.nc", driver="netCDF")
     with pytest.raises(ValueError, match="marked as a latitude"):
         escape(walkable=saved(tmp_path / "g.tif", 1), arrival=tmp_path / "a.nc", time_unit="s")
+
+
+@pytest.mark.parametrize(
+    ("layer", "attrs", "words"),
+    [
+        ("people", {"valid_range": [0, 2]}, "counts as nobody"),
+        ("people", {"units": "persons/acre"}, "is not applied"),
+        ("people", {"units": "1e3 persons"}, "is not applied"),
+        ("dem", {"long_name": "bathymetry depth"}, "suggests depths"),
+    ],
+)
+def test_attributes_that_may_hide_heads_or_turn_slopes(layer, attrs, words, tmp_path):
+    values = xr.DataArray(RAMP, PLACES, name="z", attrs=attrs).rio.write_crs(32633)
+    values.to_netcdf(tmp_path / "z.nc")
+    with pytest.warns(UserWarning, match=words):
+        escape(walkable=saved(tmp_path / "g.tif", 1), **{layer: tmp_path / "z.nc"})

@@ -83,6 +83,8 @@ pub struct Stored {
     pub are_axes_guessed: bool,
     /// Whether it is an image with transparent pixels.
     pub has_transparency: bool,
+    /// Whether values over some limit were taken for nodata.
+    pub has_valid_max: bool,
 }
 
 /// The least and the greatest integer of a type.

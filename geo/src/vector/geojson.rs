@@ -114,7 +114,7 @@ pub fn read(text: &str) -> Result<Features> {
         .iter_mut()
         .for_each(|feature| feature.attributes.resize(columns.len(), String::new()));
     let mut read = Features::new(columns, features, system);
-    let partial = "the server that wrote it left features out (exceededTransferLimit)";
+    let partial = "the server that wrote it left features out; fetch its other pages";
     read.warnings.extend(is_partial.then(|| partial.into()));
     Ok(read)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use headstart_geo::raster::{Kind, Raster};
+use headstart_geo::text::words;
 use headstart_geo::vector::rings::sides;
 use headstart_geo::vector::{Feature, Features, Shape, System};
 use headstart_geo::{Bounds, GridSpec, Placement, Point, Source};
@@ -29,12 +30,10 @@ pub fn read(
     if let Some(warning) = raster.warning.take() {
         log.warn(Warning::Reader(layer.clone(), warning));
     }
-    let is_multiple = |unit: &&String| {
-        ["thousand", "000", "million"]
-            .iter()
-            .any(|it| unit.to_lowercase().contains(it))
-    };
-    if let Some(unit) = raster.unit.as_ref().filter(is_multiple) {
+    if raster.stored.has_valid_max && raster.find(f32::is_nan).is_some() {
+        log.warn(Warning::CappedCounts(layer.clone()));
+    }
+    if let Some(unit) = raster.unit.as_ref().filter(|it| !is_heads(it)) {
         log.warn(Warning::UnitIgnored(layer.clone(), unit.clone()));
     }
     stated::doubt_highest(layer, &raster, stated::in_file(&raster), log);
@@ -47,6 +46,13 @@ pub fn read(
         layer,
         check(&mut raster, map).and_then(|()| cells(layer, raster, map, target, log)),
     )
+}
+
+/// Whether a unit is plain heads in a cell, with no factor and no area.
+fn is_heads(unit: &str) -> bool {
+    const PLAIN: &str = "people person persons inhabitants residents population pop heads count counts number of total per cell pixel grid";
+    let is_plain = |word: &String| PLAIN.split(' ').any(|it| it == word);
+    unit == "1" || !unit.contains(char::is_numeric) && words(unit).iter().all(is_plain)
 }
 
 fn check(raster: &mut Raster, map: &Map) -> Result<()> {

@@ -225,6 +225,9 @@ impl Variable {
                 reversed,
                 is_transposed: dims[0] > dims[1],
                 are_axes_guessed: is_guessed,
+                has_valid_max: ["valid_max", "valid_range"]
+                    .iter()
+                    .any(|it| self.data.get(it).is_some()),
                 ..Stored::default()
             },
             ..Raster::new(grid, values, Kind::Values)

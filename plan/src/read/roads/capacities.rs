@@ -119,7 +119,7 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
             || key.starts_with("max")
             || key.contains("occup")
             || words(name).iter().any(|word| {
-                "cap spaces places beds people persons"
+                "cap seats spaces places beds people persons"
                     .split(' ')
                     .any(|it| it == word)
             })

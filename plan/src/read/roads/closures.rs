@@ -7,7 +7,7 @@ use headstart_geo::segment::{Nearest, Segment};
 use headstart_geo::vector::Shape;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{TOUCHING, covered, within};
+use super::{TOUCHING, covered};
 use crate::log::Log;
 use crate::read::rasters::Rasters;
 use crate::read::vectors::Vectors;
@@ -17,9 +17,9 @@ use crate::roads::{Roads, SAME_PLACE, Section, Span};
 use crate::{Result, Warning};
 
 /// A closure that is within so many metres of a road may be meant for it.
-const BESIDE: f64 = 5.0;
-/// So may a longer one within so many, if it is from another survey.
-const FAR_BESIDE: f64 = 20.0;
+const BESIDE: f64 = 20.0;
+/// A road that is on a line for more metres than this lies under it, and does not just cross it.
+const UNDER: f64 = 5.0;
 /// A road that meets an exit at a slant touches it for up to so many metres.
 const SLIVER: f64 = 10.0 * TOUCHING;
 
@@ -45,10 +45,7 @@ pub fn close(
                     let others = Vec::from_iter(others.iter().map(Outline::new));
                     closed.extend(copies.into_iter().map(Span::whole));
                     closed.extend(others.iter().flat_map(|outline| covered(roads, outline)));
-                    let is_beside = |gap| runs_beside(roads, &others, gap);
-                    if matches!(shape, Shape::Line(_))
-                        && [BESIDE, FAR_BESIDE].into_iter().any(is_beside)
-                    {
+                    if matches!(shape, Shape::Line(_)) && runs_beside(roads, &others) {
                         beside.push(features.place_of(feature));
                     }
                     outlines.extend(others);
@@ -103,42 +100,38 @@ pub fn trim_exits(roads: &mut Roads) {
     }
 }
 
-/// Whether the sides of a closure follow a line within a `gap` of metres, without lying on it, as
-/// one traced by hand does.
-fn runs_beside(roads: &Roads, sides: &[Outline], gap: f64) -> bool {
-    let mut metres = FxHashMap::<usize, f64>::default();
-    let line = |span: &Span| roads.sections[span.section].line;
-    let length = |span: &Span| (span.to - span.from) * roads.metres(span.section);
-    let mut near = Vec::from_iter(sides.iter().flat_map(|it| within(roads, it, gap)));
-    near.sort_by(|a, b| a.section.cmp(&b.section).then(a.from.total_cmp(&b.from)));
-    near.dedup_by(|next, kept| {
-        let overlaps = next.section == kept.section && next.from <= kept.to;
-        kept.to = if overlaps {
-            kept.to.max(next.to)
-        } else {
-            kept.to
-        };
-        overlaps
+/// Whether the sides of a closure follow roads without lying on them, as one traced by hand does.
+fn runs_beside(roads: &Roads, outlines: &[Outline]) -> bool {
+    let sides = outlines.iter().flat_map(|it| &it.sides.segments);
+    let length: f64 = sides.clone().map(|it| it.length()).sum();
+    let gaps = TOUCHING / roads.unit..=(BESIDE / roads.unit).min(length);
+    let of_side = |&side: &Segment| {
+        let near = roads.index().meeting(side.bounds().grown(*gaps.end()));
+        let stretches = near
+            .into_iter()
+            .filter_map(move |it| alongside(side, roads.segment(it)));
+        stretches
+            .filter(|(_, gap)| gaps.contains(gap))
+            .map(|it| it.0)
+    };
+    sides.flat_map(of_side).sum::<f64>() > (length / 4.0).min(BESIDE / roads.unit)
+}
+
+/// For how far a segment runs along a side, within 30 degrees of it, and the mean gap there.
+fn alongside(side: Segment, other: Segment) -> Option<(f64, f64)> {
+    let length = side.length();
+    let (x, y) = (
+        (side.to.x - side.from.x) / length,
+        (side.to.y - side.from.y) / length,
+    );
+    let [(start, left), (end, right)] = [other.from, other.to].map(|at| {
+        let (east, north) = (at.x - side.from.x, at.y - side.from.y);
+        (east * x + north * y, north * x - east * y)
     });
-    for span in near {
-        *metres.entry(line(&span)).or_default() += length(&span);
-    }
-    // One that crosses a road at a slant is beside it for some way too.
-    let mut allowance = FxHashMap::<usize, f64>::default();
-    for span in sides.iter().flat_map(|it| covered(roads, it)) {
-        *allowance.entry(line(&span)).or_insert(5.0 * gap) += length(&span);
-    }
-    let own = sides
-        .iter()
-        .flat_map(|it| &it.sides.segments)
-        .map(|it| it.length());
-    let long = (own.sum::<f64>() * roads.unit).clamp(2.2 * gap, 5.0 * gap);
-    let beyond = metres
-        .iter()
-        .map(|(line, metres)| metres - allowance.get(line).unwrap_or(&0.0));
-    // A road may be made of many short lines.
-    beyond.clone().any(|metres| metres > 0.95 * long)
-        || beyond.filter(|&it| it > 0.0).sum::<f64>() > 10.0 * gap
+    let (from, to) = (start.min(end).max(0.0), start.max(end).min(length));
+    let gap = |at: f64| (left + (right - left) * (at - start) / (end - start)).abs();
+    (from < to && 2.0 * (right - left).abs() < other.length())
+        .then(|| (to - from, f64::midpoint(gap(from), gap(to))))
 }
 
 /// The sections that a closure or an exit is a copy of, and the shapes that take all that they touch.
@@ -184,7 +177,7 @@ pub fn sorted(roads: &Roads, shape: &Shape, reach: f64) -> (Vec<usize>, Vec<Shap
                 let is_under = |section: usize| {
                     let own = roads.segment(section);
                     let shares = own.near(side, touching).filter(|_| !is_copy(&section));
-                    shares.is_some_and(|(from, to)| (to - from) * roads.metres(section) > BESIDE)
+                    shares.is_some_and(|(from, to)| (to - from) * roads.metres(section) > UNDER)
                 };
                 if near.into_iter().any(is_under)
                     || copies.len() == before

@@ -200,9 +200,7 @@ impl<'a> Drawing<'a> {
                 let length =
                     |[a, b]: &[usize; 2]| self.roads.vertices[*a].distance(self.roads.vertices[*b]);
                 let own = &self.roads.streets[street];
-                // OpenStreetMap's own ways end where their bridges do.
-                if (own.stands
-                    || own.is_fenced && !own.class.contains("motorway") && !columns.is_osm)
+                if (own.stands || own.is_fenced && !own.class.contains("motorway"))
                     && path.array_windows().map(length).sum::<f64>() * self.roads.unit > LONG_BRIDGE
                 {
                     long_bridges.push(place());

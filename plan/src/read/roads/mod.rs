@@ -202,12 +202,7 @@ fn where_marked(roads: &Roads, marks: &Grid<bool>, cells: &Placement) -> Vec<Spa
 
 /// The stretches of road that a shape holds or touches.
 fn covered(roads: &Roads, outline: &Outline) -> Vec<Span> {
-    within(roads, outline, TOUCHING)
-}
-
-/// The stretches of road that are inside a shape, or within so many metres of it.
-fn within(roads: &Roads, outline: &Outline, metres: f64) -> Vec<Span> {
-    let reach = metres / roads.unit;
+    let reach = TOUCHING / roads.unit;
     let near = outline
         .sides
         .bounds()

@@ -124,7 +124,7 @@ fn a_blank_slice_after_the_hazard_has_come() {
         for (name, values) in ["d0.asc", "d60.asc", "d120.asc"].into_iter().zip(slices) {
             row(&site, name, values);
         }
-        assert_eq!(warns(&site, flags, "is 0 everywhere"), is_doubted);
+        assert_eq!(warns(&site, flags, "is 0 or nodata"), is_doubted);
     }
 }
 

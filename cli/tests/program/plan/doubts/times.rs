@@ -17,7 +17,7 @@ fn water_that_still_rises_may_not_spare_a_place() {
         assert_eq!(warns(&site, slices, "last slice"), is_rising);
     }
     row(&site, "d9.asc", "0 0");
-    assert!(warns(&site, slices, "0 everywhere"));
+    assert!(warns(&site, slices, "0 or nodata everywhere"));
 }
 
 #[test]

@@ -27,6 +27,8 @@ fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
         (json!([[60, 51], [300, 51]]), true),
         (json!([[60, 51], [80, 51]]), true),
         (json!([[60, 62], [300, 62]]), true),
+        (json!([[60, 56], [68, 56]]), true),
+        (json!([[60, 50], [120, 50]]), false),
         (json!([[99, 0], [99, 90]]), false),
     ] {
         site.features("closed.geojson", &[("LineString", line, json!({}))]);
@@ -274,7 +276,7 @@ fn a_street_that_is_all_marked_as_a_bridge_or_a_tunnel_is_doubted() {
     ] {
         let street = (
             json!([[350, 50], [end, 90]]),
-            json!({"highway": "service", key: "yes"}),
+            json!({"highway": "service", "osmid": [1, 2], key: "yes"}),
         );
         assert_eq!(
             tried(&[street], "").1.contains("put on other roads"),
