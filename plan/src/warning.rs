@@ -196,6 +196,8 @@ pub enum Warning {
         "{0} has several values but no 0 or nodata, so all of it is walked; a drawing with dark walls must be a PNG"
     )]
     AllWalkable(Source),
+    #[error("{0} has several values but no 0 or nodata, so it marks every one of its cells")]
+    AllMarked(Source),
     #[error(
         "{0} states no coordinate system, so it is taken to be in the map's, {1}; confirm that with --crs"
     )]

@@ -57,6 +57,17 @@ pub(super) fn as_meant(term: f64) -> f64 {
     meant.unwrap_or(term)
 }
 
+/// A stored number's value. Packing with an offset seldom keeps 0 exactly, though 0 is what tells a
+/// wall, or no exit, from any other value. So what is as near to it as the packing allows is 0.
+#[inline]
+pub(super) fn unpacked(stored: f64, scale: f64, offset: f64) -> f64 {
+    let value = stored * scale + offset;
+    let rounding = (0.51 * scale.abs())
+        .max(1e-6 * offset.abs())
+        .min(1e-4 * offset.abs());
+    if value.abs() < rounding { 0.0 } else { value }
+}
+
 /// Reads a nodata value, a scale or an offset.
 pub fn term(name: &str, text: &str) -> Result<Option<f64>> {
     let number = text.trim().parse().ok().map(Some);
@@ -69,7 +80,7 @@ impl Decoder {
     pub fn decode(&self, cells: &mut [f32]) {
         self.stored.blank(cells);
         for cell in cells {
-            *cell = (f64::from(*cell) * self.scale + self.offset) as f32;
+            *cell = unpacked(f64::from(*cell), self.scale, self.offset) as f32;
         }
     }
 
@@ -117,6 +128,19 @@ mod tests {
             ..Coding::default()
         };
         assert_eq!(coding.decoder().unwrap().value(30.0), 0.3);
+    }
+
+    #[test]
+    fn packing_keeps_zero() {
+        for top in [1.0f32, 1.1, 1.3, 255.0] {
+            // As NCO packs from 0 to the top, and as is often done by hand.
+            for (stored, scale) in [(32_766.0, -top / 65_532.0), (-32_767.0, top / 65_535.0)] {
+                let [scale, offset] = [scale, top / 2.0].map(f64::from);
+                assert_eq!(unpacked(stored, scale, offset), 0.0);
+                assert!(unpacked(stored - stored.signum(), scale, offset) > 0.0);
+            }
+        }
+        assert_eq!(unpacked(100.0, 1.0, -99.75), 0.25);
     }
 
     #[test]

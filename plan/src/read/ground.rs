@@ -339,8 +339,7 @@ fn walkable_raster(
     }
     // Where no cell is 0, nodata is just what lies between the roads.
     let has = |test: fn(f32) -> bool| raster.find(test).is_some();
-    let first = raster.values.values()[0];
-    if !has(|value| value == 0.0 || value.is_nan()) && raster.find(|it| it != first).is_some() {
+    if stated::lacks_zero(&raster) {
         log.warn(Warning::AllWalkable(layer.clone()));
     }
     let is_white = || {

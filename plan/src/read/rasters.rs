@@ -234,6 +234,9 @@ impl Rasters {
                 log.warn(Warning::ImageMask(layer.clone(), light));
             }
         }
+        if stated::lacks_zero(&raster) {
+            log.warn(Warning::AllMarked(layer.clone()));
+        }
         Ok((raster.values.map(|&value| value > 0.0), raster.placement()))
     }
 }

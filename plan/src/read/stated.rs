@@ -155,6 +155,12 @@ pub fn doubt_highest(layer: &Source, raster: &Raster, remedy: &'static str, log:
     }
 }
 
+/// Whether a mask has several values, though none of them leaves a cell out.
+pub fn lacks_zero(raster: &Raster) -> bool {
+    let first = raster.values.values()[0];
+    raster.find(|it| it == 0.0 || it.is_nan()).is_none() && raster.find(|it| it != first).is_some()
+}
+
 /// A mask may well be 0 and 255, but beside a 1 the highest integer of a type is nodata.
 pub fn doubt_mask(layer: &Source, raster: &Raster, log: &Log) {
     let is_usual = |it: &f32| [127.0, 255.0, 65_535.0].contains(it) || *it >= 1e9;

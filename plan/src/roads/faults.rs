@@ -151,6 +151,30 @@ impl Roads {
         all.filter_map(of_section).chain(of_banned).collect()
     }
 
+    /// Where an open section lies on another, on its level, and both can be travelled the same way.
+    pub fn doubled(&self) -> Vec<Point> {
+        let of_section = |section: usize| {
+            let (own, street) = (self.segment(section), self.street(section));
+            let is_twin = |other: usize| {
+                let (its, ways) = (self.segment(other), self.street(other).directions);
+                let is_turned = (own.to.x - own.from.x) * (its.to.x - its.from.x)
+                    + (own.to.y - own.from.y) * (its.to.y - its.from.y)
+                    < 0.0;
+                other < section
+                    && [section, other]
+                        .iter()
+                        .all(|&it| self.sections[it].speed > 0.0)
+                    && self.street(other).level == street.level
+                    && (0..2)
+                        .any(|way| street.directions[way] && ways[way ^ usize::from(is_turned)])
+            };
+            self.lies_on(own, is_twin)
+        };
+        self.index();
+        let all = (0..self.sections.len()).into_par_iter();
+        all.filter_map(of_section).collect()
+    }
+
     /// Where a section from `first` on passes a barrier's vertex without meeting it, on the same level.
     pub fn bypassed(&self, first: usize, barriers: impl Iterator<Item = usize>) -> Vec<Point> {
         let is_passed = |&vertex: &usize| {

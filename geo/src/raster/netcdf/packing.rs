@@ -5,7 +5,7 @@ use netcdf_reader::unpack::SignParams;
 use netcdf_reader::{NcAttrValue, NcType, NcVariable};
 
 use super::file::Described;
-use crate::raster::coding::as_meant;
+use crate::raster::coding::{as_meant, unpacked};
 use crate::raster::{Coding, integer_ends};
 
 pub struct Packing {
@@ -133,7 +133,7 @@ impl Packing {
     pub fn unpack(&self, values: &mut [f64]) {
         for slot in values {
             let stored = self.sign.map_or(*slot, |sign| sign.reinterpret(*slot));
-            let value = stored * self.scale + self.offset;
+            let value = unpacked(stored, self.scale, self.offset);
             let is_missing = self.stored.refuses(stored) || self.unpacked.refuses(single(value));
             *slot = if is_missing { f64::NAN } else { value };
         }

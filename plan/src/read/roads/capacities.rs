@@ -6,7 +6,6 @@ use headstart_core::network::queues::Refuge;
 use headstart_geo::Source;
 use headstart_geo::text::words;
 use headstart_geo::vector::{Feature, Features, column_key};
-use rustc_hash::FxHashSet;
 
 use crate::log::Log;
 use crate::options::RoadOptions;
@@ -85,19 +84,8 @@ pub fn doubt(
     if let bare @ 1.. = roads.without_capacity(by) {
         log.warn(Warning::AssumedCapacities(bare, by));
     }
-    let mut links = FxHashSet::default();
-    let doubled = (0..roads.sections.len()).filter(|&at| {
-        let ([from, to], open) = (roads.sections[at].ends, roads.street(at).directions);
-        let own = [[from, to], [to, from]].into_iter().zip(open);
-        own.filter(|&(link, is_open)| is_open && !links.insert(link))
-            .count()
-            > 0
-    });
-    if let doubled @ [first, ..] = &Vec::from_iter(doubled)[..] {
-        log.warn(Warning::DoubledRoads(
-            doubled.len(),
-            roads.segment(*first).at(0.5),
-        ));
+    if let doubled @ [first, ..] = &roads.doubled()[..] {
+        log.warn(Warning::DoubledRoads(doubled.len(), *first));
     }
 }
 
@@ -126,7 +114,19 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
     };
     for layer in options.exits.refuges.iter().filter_map(Place::layer) {
         let features = vectors.get(layer).filter(|it| usual_column(it).is_none());
-        if let Some(name) = features.and_then(|it| it.columns.iter().find(is_alike)) {
+        // GDAL keeps OpenStreetMap's tag among others in one column.
+        let unused = features.and_then(|it| {
+            let holds_tag = |at: usize| {
+                it.features
+                    .iter()
+                    .any(|row| row.attributes[at].contains("capacity"))
+            };
+            it.columns
+                .iter()
+                .enumerate()
+                .find(|(at, name)| is_alike(name) || holds_tag(*at))
+        });
+        if let Some((_, name)) = unused {
             log.warn(Warning::UnusedRoom(layer.clone(), name.clone()));
         }
     }

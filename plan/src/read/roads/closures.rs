@@ -104,34 +104,30 @@ pub fn trim_exits(roads: &mut Roads) {
 fn runs_beside(roads: &Roads, outlines: &[Outline]) -> bool {
     let sides = outlines.iter().flat_map(|it| &it.sides.segments);
     let length: f64 = sides.clone().map(|it| it.length()).sum();
-    let gaps = TOUCHING / roads.unit..=(BESIDE / roads.unit).min(length);
+    let (touching, beside) = (TOUCHING / roads.unit, (BESIDE / roads.unit).min(length));
     let of_side = |&side: &Segment| {
-        let near = roads.index().meeting(side.bounds().grown(*gaps.end()));
-        let stretches = near
-            .into_iter()
-            .filter_map(move |it| alongside(side, roads.segment(it)));
-        stretches
-            .filter(|(_, gap)| gaps.contains(gap))
-            .map(|it| it.0)
+        let near = roads.index().meeting(side.bounds().grown(beside));
+        near.into_iter().map(move |it| {
+            let within = |gap| alongside(side, roads.segment(it), gap);
+            within(beside) - within(touching)
+        })
     };
     sides.flat_map(of_side).sum::<f64>() > (length / 4.0).min(BESIDE / roads.unit)
 }
 
-/// For how far a segment runs along a side, within 30 degrees of it, and the mean gap there.
-fn alongside(side: Segment, other: Segment) -> Option<(f64, f64)> {
+/// For how far a segment runs along a side, within a gap and 30 degrees of it.
+fn alongside(side: Segment, other: Segment, gap: f64) -> f64 {
     let length = side.length();
-    let (x, y) = (
-        (side.to.x - side.from.x) / length,
-        (side.to.y - side.from.y) / length,
-    );
-    let [(start, left), (end, right)] = [other.from, other.to].map(|at| {
-        let (east, north) = (at.x - side.from.x, at.y - side.from.y);
-        (east * x + north * y, north * x - east * y)
-    });
-    let (from, to) = (start.min(end).max(0.0), start.max(end).min(length));
-    let gap = |at: f64| (left + (right - left) * (at - start) / (end - start)).abs();
-    (from < to && 2.0 * (right - left).abs() < other.length())
-        .then(|| (to - from, f64::midpoint(gap(from), gap(to))))
+    let (x, y) = (side.to.x - side.from.x, side.to.y - side.from.y);
+    // How far each end is along the side.
+    let [start, end] = [other.from, other.to]
+        .map(|at| ((at.x - side.from.x) * x + (at.y - side.from.y) * y) / length);
+    let is_parallel = (end - start).abs() > 30f64.to_radians().cos() * other.length();
+    let near = other.near(side, gap).filter(|_| is_parallel);
+    near.map_or(0.0, |(from, to)| {
+        let [from, to] = [from, to].map(|share| (start + share * (end - start)).clamp(0.0, length));
+        (to - from).abs()
+    })
 }
 
 /// The sections that a closure or an exit is a copy of, and the shapes that take all that they touch.

@@ -175,3 +175,13 @@ fn a_door_keeps_its_own_low_speed() {
     site.plan("--walkable floor.asc --open door.asc --speed speed.asc --from 400005,5000005 --exits 400025,5000005");
     assert_eq!(site.column("escape_s"), "50.000");
 }
+
+#[test]
+fn a_raster_of_refuges_that_has_lost_its_zeros() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --refuges r.asc"));
+    row(&site, "a.asc", "50 60 70");
+    for (values, is_doubted) in [("1e-9 1e-9 1", true), ("0 0 1", false)] {
+        row(&site, "r.asc", values);
+        assert_eq!(warns(&site, &flags, "marks every one"), is_doubted);
+    }
+}

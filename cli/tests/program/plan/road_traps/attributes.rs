@@ -483,3 +483,26 @@ fn the_booleans_of_osmnx_in_a_shapefile() {
         assert_eq!(tried(&[lane], "--from 200,140").0, status);
     }
 }
+
+#[test]
+fn queues_doubt_a_road_that_is_drawn_twice_and_a_capacity_among_tags() {
+    let flags = "--from 50,50 --queues unmanaged";
+    for (y, is_doubled) in [(50, true), (60, false)] {
+        let copy = (
+            json!([[50, 50], [120, y], [350, 50]]),
+            json!({"highway": "residential"}),
+        );
+        assert_eq!(tried(&[copy], flags).1.contains("given twice"), is_doubled);
+    }
+    let site = site(LATE, &[]);
+    let hall = (
+        "Point",
+        json!([99, 50]),
+        json!({"other_tags": r#""capacity"=>"9""#}),
+    );
+    site.features("hall.json", &[hall]);
+    let warnings = site
+        .plan(&format!("{STUDY} {flags} --refuges hall.json"))
+        .err;
+    assert!(warnings.contains("other_tags is not used"), "{warnings}");
+}

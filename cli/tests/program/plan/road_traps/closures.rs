@@ -28,6 +28,7 @@ fn low_bridges_fall_and_doubtful_ones_and_closures_are_named() {
         (json!([[60, 51], [80, 51]]), true),
         (json!([[60, 62], [300, 62]]), true),
         (json!([[60, 56], [68, 56]]), true),
+        (json!([[60, 52], [190, 105]]), true),
         (json!([[60, 50], [120, 50]]), false),
         (json!([[99, 0], [99, 90]]), false),
     ] {
