@@ -93,6 +93,11 @@ impl Sites<'_> {
         lots
     }
 
+    /// Whether a polygon holds no place.
+    pub fn misses(&self, shape: &Shape) -> bool {
+        self.within(shape).is_empty()
+    }
+
     fn within(&self, shape: &Shape) -> Vec<Site> {
         let (Shape::Polygon(rings), Some(bounds)) = (shape, Bounds::around(shape.points())) else {
             return Vec::new();

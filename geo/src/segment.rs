@@ -17,6 +17,12 @@ impl Segment {
         Self { from, to }
     }
 
+    /// That of the angle between their directions.
+    pub fn cosine(self, other: Self) -> f64 {
+        let [a, b] = [self, other].map(|it| (it.to.x - it.from.x, it.to.y - it.from.y));
+        (a.0 * b.0 + a.1 * b.1) / (self.length() * other.length())
+    }
+
     #[inline]
     pub fn length(self) -> f64 {
         (self.to.x - self.from.x).hypot(self.to.y - self.from.y)

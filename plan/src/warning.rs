@@ -199,6 +199,10 @@ pub enum Warning {
     #[error("{0} has several values but no 0 or nodata, so it marks every one of its cells")]
     AllMarked(Source),
     #[error(
+        "{0}: {1}, which does not count as 0; if it was 0 before the file was packed, round it"
+    )]
+    NearlyZero(Source, Sample),
+    #[error(
         "{0} states no coordinate system, so it is taken to be in the map's, {1}; confirm that with --crs"
     )]
     UnstatedCrs(String, String),
@@ -324,7 +328,7 @@ pub enum Warning {
         "{0}: the column {1} is not used, so each refuge has room for everyone; if it says how many each holds, name it capacity"
     )]
     UnusedRoom(Source, String),
-    #[error("roads are given twice at {}, as at {}, and so pass twice their capacity there", count(.0, "place"), .1)]
+    #[error("roads are given twice at {}, as at {}, and so pass the traffic of both there", count(.0, "place"), .1)]
     DoubledRoads(usize, Point),
     #[error("{} too late in some run and so stay off the roads; in another run they may join the queues, so try the runs one by one too", if *.0 == 1.0 { "1 person is".into() } else { format!("{} are", heads(*.0)) })]
     QueuesOfRuns(f64),
@@ -542,6 +546,10 @@ pub enum RowFault {
     OpenOutline,
     #[error("with no road or walkable ground inside, placed at the middle")]
     NoGround,
+    #[error(
+        "with a part that has no road or walkable ground, whose people are put in the other parts"
+    )]
+    BarePart,
     #[error("reaching beyond the map, with all the people put in the part on the map")]
     Overhangs,
 }

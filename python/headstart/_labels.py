@@ -74,12 +74,21 @@ def nodata_markers(name: str, attrs: Mapping[Any, Any]) -> list[float]:
     return [marker for key in NODATA_KEYS for marker in declared(name, attrs, key)]
 
 
+def refuse_lost_sign(name: str, value: Any) -> None:
+    is_signed = is_labelled(value) and value.dtype.kind == "i"
+    if is_signed and str(value.attrs.get("_Unsigned")).lower() == "true":
+        raise ValueError(
+            f"{name}: its _Unsigned has not been applied; open it with mask_and_scale=True"
+        )
+
+
 def declared_nodata(name: str, value: Any) -> list[float]:
     """What stands for no data in an array that was opened without decoding.
 
     A packed array is refused: its attributes outlive arithmetic, so it may be unpacked already.
     """
     attrs = attributes(value)
+    refuse_lost_sign(name, value)
     for key, neutral in UNPACKED.items():
         if any(number != neutral for number in declared(name, attrs, key)):
             raise ValueError(

@@ -22,6 +22,7 @@ from ._labels import (
     is_even,
     name_of,
     nodata_markers,
+    refuse_lost_sign,
     stated_unit,
 )
 
@@ -75,6 +76,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         raise ValueError(
             f"{name}: expected rows, columns, and perhaps runs or times, found {dict(array.sizes)}"
         )
+    refuse_lost_sign(name, array)
     markers = nodata_markers(name, array.attrs)
     fills = declared(name, array.encoding, "_FillValue") + markers
     header = Header(

@@ -32,6 +32,8 @@ TWO_NEVERS = "it has both inf and NaN, which both count as never reached; is NaN
 HEIGHTS = (-990.0, 9000.0)
 # In m/s. Nothing that evacuates over the ground is faster, but 255 and 9999 often mean nodata.
 TOP_SPEED = 100.0
+# Less may be what unpacking has left of a 0.
+NEARLY_ZERO = 0.01
 FEET_A_METRE = 1 / 0.3048
 
 
@@ -93,6 +95,8 @@ def read_ground(
     doubt_gaps(name, speed, speeds)
     if name == "speed":
         doubt_speeds(name, speeds, "if that means nodata, mask it")
+        if 0 < (least := np.fmin.reduce(speeds, axis=None, initial=1)) < NEARLY_ZERO:
+            _arrays.warn(f"speed: its least is {least:g}, which is walked; make any wall 0")
     heights = None
     if elevation is not None:
         heights = _arrays.raster("elevation", labels.align("elevation", elevation), speeds.shape)

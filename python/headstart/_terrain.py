@@ -68,7 +68,8 @@ def spread(
     ----------
     rate
         Metres a second. The hazard does not enter zero, NaN or masked cells, but can pass between
-        two corners. An ignition with no rate takes its fastest neighbour's.
+        two corners. An ignition with no rate takes its fastest neighbour's, and goes nowhere
+        if they have none.
     ignitions, cell_size, threads
         As `sources`, `cell_size` and `threads` are for `travel_time`.
     indoors

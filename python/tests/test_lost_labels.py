@@ -8,6 +8,7 @@ import xarray as xr
 from rasterio.transform import Affine
 
 import headstart
+from strip import PLACES, escape
 
 STUDY = {"crs": "EPSG:32633", "exits": "edge", "from_": (400015, 5000015)}
 UPRIGHT = Affine(10, 0, 400000, 0, -10, 5000040)
@@ -117,3 +118,18 @@ def test_the_same_numbers_in_another_system_are_another_place(tmp_path):
     headstart.deadline(speed.rio.write_crs(25833), arrival, "edge", cell_size=10)
     with pytest.raises(ValueError, match="coordinate system is not that of speed"):
         headstart.deadline(speed.rio.write_crs(23033), arrival, "edge", cell_size=10)
+
+
+def test_a_zero_or_a_sign_that_unpacking_lost():
+    speed = xr.DataArray(np.tile([1.1, 6e-8, 1.1, 1.1], (2, 1)), PLACES)
+    for layer in ("speed", "walkable"):
+        with pytest.warns(
+            UserWarning, match="does not count as 0|no 0 or nodata|so coarse"
+        ) as seen:
+            escape(**{layer: speed.rio.write_crs(32633)})
+        assert any("does not count as 0" in str(it.message) for it in seen)
+    with pytest.warns(UserWarning, match="make any wall 0"):
+        headstart.deadline(speed, None, "edge", cell_size=10)
+    raw = xr.DataArray(np.full((2, 4), -56, "i1"), PLACES, attrs={"_Unsigned": "true"})
+    with pytest.raises(ValueError, match="_Unsigned"):
+        escape(walkable=raw)

@@ -26,7 +26,7 @@ def test_maps_follow_the_rules(seed):
 
 
 def test_any_number_of_threads_gives_the_same():
-    speed, arrival = np.random.default_rng(1).uniform(0.1, 200, (2, 300, 300)) / [[[100]], [[1]]]
+    speed, arrival = np.random.default_rng(1).uniform(2, 200, (2, 300, 300)) / [[[100]], [[1]]]
     for call in (
         lambda n: headstart.travel_time(speed, (0, 0), threads=n),
         lambda n: headstart.spread(speed, (0, 0), threads=n),

@@ -71,7 +71,7 @@ impl Counted<'_> {
             .collect();
         let (mut people, mut list) = (Vec::new(), Vec::new());
         let cell = map.grid.cell_sides().distance(Point::default());
-        let (mut bare, mut overhanging) = (Vec::new(), Vec::new());
+        let (mut bare, mut overhanging, mut parted) = (Vec::new(), Vec::new(), Vec::new());
         for ((feature, mut whole), lots) in features.iter().zip(self.people).zip(all) {
             let (start, place) = (people.len(), || self.features.place_of(feature));
             whole.attributes.push((list.len() + 1).to_string());
@@ -81,6 +81,7 @@ impl Counted<'_> {
                 Some(own) if share_within(own, map.grid.bounds()) < MOSTLY => {
                     overhanging.push(place())
                 }
+                Some(_) if has_bare_part(feature, sites) => parted.push(place()),
                 _ => {}
             }
             for &(place, heads) in &lots {
@@ -104,12 +105,21 @@ impl Counted<'_> {
         for (fault, rows) in [
             (RowFault::NoGround, bare),
             (RowFault::Overhangs, overhanging),
+            (RowFault::BarePart, parted),
         ] {
             log.warn_of(self.layer, fault, rows);
         }
         let columns = columns.clone();
         (people, Areas { columns, list })
     }
+}
+
+/// Whether one of several polygons gets nobody, and is no mere islet beside the others.
+fn has_bare_part(feature: &Feature, sites: &Sites) -> bool {
+    let size = |shape: &Shape| Bounds::around(shape.points()).map_or(0.0, |it| it.diagonal());
+    let largest = feature.shapes.iter().map(size).fold(0.0, f64::max);
+    let mut large = feature.shapes.iter().filter(|it| size(it) > largest / 4.0);
+    feature.shapes.len() > 1 && large.any(|it| sites.misses(it))
 }
 
 fn share_within(own: Bounds, map: Bounds) -> f64 {

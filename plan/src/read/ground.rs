@@ -384,6 +384,7 @@ fn speed_raster(
         return Err(Error::BadSpeed(found).at(layer));
     }
     stated::refuse_undeclared(layer, &raster)?;
+    stated::doubt_zeros(layer, &raster, log);
     doubt_doors(layer, &raster, 3.0, &rasters.map, log);
     let unit = stated::unit(layer, &raster, units::metres_a_second, log);
     let scale = unit.unwrap_or(1.0) as f32;

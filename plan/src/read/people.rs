@@ -194,6 +194,10 @@ fn from_layer<'a>(
         !is_spread && !matches!(feature.shapes[..], [] | [Shape::Point(_)])
     };
     let place_of = |feature| features.place_of(feature);
+    // The cells of a raster that are beyond the map have a warning of their own.
+    if !layer.is_vector()? {
+        placeless.clear();
+    }
     for (fault, rows) in [
         (RowFault::Total, total.into_iter().map(place_of).collect()),
         (RowFault::NoPlace, placeless),

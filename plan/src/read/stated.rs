@@ -161,8 +161,18 @@ pub fn lacks_zero(raster: &Raster) -> bool {
     raster.find(|it| it == 0.0 || it.is_nan()).is_none() && raster.find(|it| it != first).is_some()
 }
 
+/// Warns of a raster with no 0, but values so near it that they may be what unpacking left of one.
+pub fn doubt_zeros(layer: &Source, raster: &Raster, log: &Log) {
+    if let Some(found) = raster.find(|it| (0.0 < it) & (it < 0.01))
+        && raster.find(|it| it == 0.0).is_none()
+    {
+        log.warn(Warning::NearlyZero(layer.clone(), found));
+    }
+}
+
 /// A mask may well be 0 and 255, but beside a 1 the highest integer of a type is nodata.
 pub fn doubt_mask(layer: &Source, raster: &Raster, log: &Log) {
+    doubt_zeros(layer, raster, log);
     let is_usual = |it: &f32| [127.0, 255.0, 65_535.0].contains(it) || *it >= 1e9;
     let highest = outlier(raster, 1.0, 127.0).filter(is_usual);
     let highest = highest.or(raster.find(f32::is_infinite).map(|_| f32::INFINITY));

@@ -15,6 +15,8 @@ const NEAR_MISS: f64 = 10.0;
 const DETOUR: f64 = 30.0;
 /// Lines that are within so many metres are one road, whose coordinates were rounded.
 const OVERLAID: f64 = 0.2;
+/// Two roads whose middles are within so many metres have no room for two streams.
+const DOUBLED: f64 = 0.5;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "fault", rename_all = "snake_case")]
@@ -151,28 +153,33 @@ impl Roads {
         all.filter_map(of_section).chain(of_banned).collect()
     }
 
-    /// Where an open section lies on another, on its level, and both can be travelled the same way.
-    pub fn doubled(&self) -> Vec<Point> {
+    /// The middles of open sections that lie along another, which can be travelled the same way.
+    /// Sections before `first` are OpenStreetMap's, whose forks may be very sharp, so they must coincide.
+    pub fn doubled(&self, first: usize) -> Vec<Point> {
         let of_section = |section: usize| {
-            let (own, street) = (self.segment(section), self.street(section));
-            let is_twin = |other: usize| {
-                let (its, ways) = (self.segment(other), self.street(other).directions);
-                let is_turned = (own.to.x - own.from.x) * (its.to.x - its.from.x)
-                    + (own.to.y - own.from.y) * (its.to.y - its.from.y)
-                    < 0.0;
-                other < section
-                    && [section, other]
+            let (own, ways) = (self.segment(section), self.street(section).directions);
+            let is_twin = |it: &Nearest| {
+                let (its, open) = (self.segment(it.segment), self.street(it.segment).directions);
+                let cosine = own.cosine(its);
+                it.segment != section
+                    && (section.max(it.segment) >= first || it.distance * self.unit < SAME_PLACE)
+                    && 0.0 < it.share
+                    && it.share < 1.0
+                    && cosine.abs() > 0.99
+                    && [section, it.segment]
                         .iter()
                         .all(|&it| self.sections[it].speed > 0.0)
-                    && self.street(other).level == street.level
-                    && (0..2)
-                        .any(|way| street.directions[way] && ways[way ^ usize::from(is_turned)])
+                    && (0..2).any(|way| ways[way] && open[way ^ usize::from(cosine < 0.0)])
             };
-            self.lies_on(own, is_twin)
+            let near = self.index().within(own.at(0.5), DOUBLED / self.unit);
+            near.iter().any(is_twin).then(|| own.at(0.5))
         };
         self.index();
         let all = (0..self.sections.len()).into_par_iter();
-        all.filter_map(of_section).collect()
+        let mut middles: Vec<_> = all.filter_map(of_section).collect();
+        middles.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        middles.dedup();
+        middles
     }
 
     /// Where a section from `first` on passes a barrier's vertex without meeting it, on the same level.

@@ -84,9 +84,6 @@ pub fn doubt(
     if let bare @ 1.. = roads.without_capacity(by) {
         log.warn(Warning::AssumedCapacities(bare, by));
     }
-    if let doubled @ [first, ..] = &roads.doubled()[..] {
-        log.warn(Warning::DoubledRoads(doubled.len(), *first));
-    }
 }
 
 /// Warns of a column `capacity` of exits, refuges or sites that has no effect.

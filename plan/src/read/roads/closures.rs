@@ -122,7 +122,7 @@ fn alongside(side: Segment, other: Segment, gap: f64) -> f64 {
     // How far each end is along the side.
     let [start, end] = [other.from, other.to]
         .map(|at| ((at.x - side.from.x) * x + (at.y - side.from.y) * y) / length);
-    let is_parallel = (end - start).abs() > 30f64.to_radians().cos() * other.length();
+    let is_parallel = side.cosine(other).abs() > 30f64.to_radians().cos();
     let near = other.near(side, gap).filter(|_| is_parallel);
     near.map_or(0.0, |(from, to)| {
         let [from, to] = [from, to].map(|share| (start + share * (end - start)).clamp(0.0, length));

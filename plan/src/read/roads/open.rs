@@ -145,6 +145,7 @@ pub fn open<'a>(
             within(layer, drawing.add_extract(file, &extract, crs))?;
         }
     }
+    let first = drawing.roads.sections.len();
     add_layers(
         &mut drawing,
         roads,
@@ -159,6 +160,9 @@ pub fn open<'a>(
     }
     if options.questions.queues.mode.is_some() {
         capacities::doubt(&drawing.roads, roads, &layers(roads, vectors)?, log);
+        if let doubled @ [at, ..] = &drawing.roads.doubled(first)[..] {
+            log.warn(Warning::DoubledRoads(doubled.len(), *at));
+        }
     }
     let drawn = Bounds::around(drawing.roads.vertices.iter().copied())
         .filter(|_| !drawing.roads.sections.is_empty());

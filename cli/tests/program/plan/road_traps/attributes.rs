@@ -297,22 +297,6 @@ fn a_node_bans_without_a_barrier_and_a_second_version_is_told_of() {
 }
 
 #[test]
-fn a_street_that_is_listed_each_way_has_the_lower_speed() {
-    for (out, back, seconds) in [(2, 10, "71.600"), (10, 2, "71.600"), (0, 10, "_")] {
-        for column in ["reversed", "u"] {
-            let row = |line, speed| (line, json!({"highway": "service", "v": speed, column: 1}));
-            let rows = [
-                row(json!([[200, 150], [200, 50]]), out),
-                row(json!([[200, 50], [200, 150]]), back),
-            ];
-            let site = site(LATE, &rows);
-            site.plan(&format!("{STUDY} --speed-attribute v --from 200,150"));
-            assert_eq!(site.column("escape_s"), seconds);
-        }
-    }
-}
-
-#[test]
 fn a_second_column_of_speeds_is_told_of_where_the_first_is_blank() {
     for (used, is_doubted) in [(json!(null), true), (json!(5), false)] {
         let tags = json!({"highway": "service", "speed_ms": used, "speed_kmh": 3});
@@ -341,56 +325,6 @@ fn cars_are_warned_where_no_attribute_says_which_way_they_go() {
         let warnings = site.plan(&STUDY.replace("car", by)).err;
         assert_eq!(warnings.contains("no attribute oneway"), is_doubted);
     }
-}
-
-#[test]
-fn the_slowest_copy_of_a_line_counts_in_any_file() {
-    for (oneway, speeds, seconds) in [
-        ("no", [10, 10, 2], "65.000"),
-        ("yes", [10, 2, 10], "65.000"),
-        ("no", [10, 10, 0], "_"),
-    ] {
-        let row = |speed| {
-            let tags = json!({"highway": "service", "oneway": oneway, "v": speed});
-            (json!([[200, 150], [200, 50]]), tags)
-        };
-        let ([one, other, (line, tags)], main) = (speeds.map(row), json!([[200, 50], [350, 50]]));
-        let site = Site::new();
-        let lines = [one, other, (main, json!({"v": 10}))];
-        site.grid("hazard.asc", (0.0, 0.0), 100.0, LATE)
-            .features("roads.geojson", &lines.map(|it| ("LineString", it.0, it.1)))
-            .features("more.json", &[("LineString", line, tags)]);
-        site.plan(&format!(
-            "{STUDY} --roads more.json --speed-attribute v --from 200,150"
-        ));
-        assert_eq!(site.column("escape_s"), seconds);
-    }
-}
-
-#[test]
-fn a_worse_line_that_lies_on_a_road_is_told_of() {
-    for (line, key, value, is_doubted) in [
-        (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
-        (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
-        (json!([[195, 50], [205, 50]]), "access", "no", true),
-        (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
-        (json!([[80, 50], [90, 50]]), "bridge", "collapsed", true),
-        (json!([[80, 50], [90, 50]]), "maxspeed", "25", false),
-        (json!([[200, 50], [300, 55]]), "access", "no", false),
-    ] {
-        let (_, warnings) = tried(&[(line, json!({"highway": "residential", key: value}))], "");
-        assert_eq!(
-            warnings.contains("lies on another"),
-            is_doubted,
-            "{key} {value}"
-        );
-    }
-    let path = json!({"highway": "footway", "motor_vehicle": "no"});
-    assert!(
-        tried(&[(json!([[80, 50], [90, 50]]), path)], "")
-            .1
-            .contains("lies on another")
-    );
 }
 
 #[test]
@@ -457,52 +391,10 @@ fn a_column_of_other_tags_does_not_show_that_roads_are_two_way() {
 }
 
 #[test]
-fn nobody_is_spread_into_a_tunnel() {
-    let tunnel = (
-        json!([[50, 90], [350, 90], [350, 50]]),
-        json!({"highway": "primary", "tunnel": "yes"}),
-    );
-    let site = site(LATE, &[tunnel]);
-    let block = json!([[[60, 40], [190, 40], [190, 100], [60, 100], [60, 40]]]);
-    site.features("block.geojson", &[("Polygon", block, json!({"people": 4}))]);
-    site.plan(&format!("{STUDY} --people block.geojson --areas spread"));
-    assert_eq!(site.column("y"), "50 50 50 50");
-}
-
-#[test]
-fn steps_that_are_drawn_on_a_street_may_be_meant_to_replace_it() {
-    let steps = (json!([[50, 50], [200, 50]]), json!({"highway": "steps"}));
-    assert!(tried(&[steps], "").1.contains("lies on another"));
-}
-
-#[test]
 fn the_booleans_of_osmnx_in_a_shapefile() {
     for (oneway, status) in [("T", "no_route"), ("F", "escapes")] {
         let tags = json!({"highway": "service", "osmid": 1, "reversed": "F", "oneway": oneway});
         let lane = (json!([[200, 50], [200, 150]]), tags);
         assert_eq!(tried(&[lane], "--from 200,140").0, status);
     }
-}
-
-#[test]
-fn queues_doubt_a_road_that_is_drawn_twice_and_a_capacity_among_tags() {
-    let flags = "--from 50,50 --queues unmanaged";
-    for (y, is_doubled) in [(50, true), (60, false)] {
-        let copy = (
-            json!([[50, 50], [120, y], [350, 50]]),
-            json!({"highway": "residential"}),
-        );
-        assert_eq!(tried(&[copy], flags).1.contains("given twice"), is_doubled);
-    }
-    let site = site(LATE, &[]);
-    let hall = (
-        "Point",
-        json!([99, 50]),
-        json!({"other_tags": r#""capacity"=>"9""#}),
-    );
-    site.features("hall.json", &[hall]);
-    let warnings = site
-        .plan(&format!("{STUDY} {flags} --refuges hall.json"))
-        .err;
-    assert!(warnings.contains("other_tags is not used"), "{warnings}");
 }

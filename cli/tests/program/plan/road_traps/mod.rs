@@ -2,6 +2,8 @@
 
 mod attributes;
 mod closures;
+mod copies;
+mod crowds;
 mod junctions;
 
 use serde_json::{Value, json};

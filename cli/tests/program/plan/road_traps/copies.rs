@@ -1,0 +1,109 @@
+//! Lines that lie on one another.
+
+use serde_json::json;
+
+use super::{LATE, STUDY, Site, site, tried};
+
+#[test]
+fn a_street_that_is_listed_each_way_has_the_lower_speed() {
+    for (out, back, seconds) in [(2, 10, "71.600"), (10, 2, "71.600"), (0, 10, "_")] {
+        for column in ["reversed", "u"] {
+            let row = |line, speed| (line, json!({"highway": "service", "v": speed, column: 1}));
+            let rows = [
+                row(json!([[200, 150], [200, 50]]), out),
+                row(json!([[200, 50], [200, 150]]), back),
+            ];
+            let site = site(LATE, &rows);
+            site.plan(&format!("{STUDY} --speed-attribute v --from 200,150"));
+            assert_eq!(site.column("escape_s"), seconds);
+        }
+    }
+}
+
+#[test]
+fn the_slowest_copy_of_a_line_counts_in_any_file() {
+    for (oneway, speeds, seconds) in [
+        ("no", [10, 10, 2], "65.000"),
+        ("yes", [10, 2, 10], "65.000"),
+        ("no", [10, 10, 0], "_"),
+    ] {
+        let row = |speed| {
+            let tags = json!({"highway": "service", "oneway": oneway, "v": speed});
+            (json!([[200, 150], [200, 50]]), tags)
+        };
+        let ([one, other, (line, tags)], main) = (speeds.map(row), json!([[200, 50], [350, 50]]));
+        let site = Site::new();
+        let lines = [one, other, (main, json!({"v": 10}))];
+        site.grid("hazard.asc", (0.0, 0.0), 100.0, LATE)
+            .features("roads.geojson", &lines.map(|it| ("LineString", it.0, it.1)))
+            .features("more.json", &[("LineString", line, tags)]);
+        site.plan(&format!(
+            "{STUDY} --roads more.json --speed-attribute v --from 200,150"
+        ));
+        assert_eq!(site.column("escape_s"), seconds);
+    }
+}
+
+#[test]
+fn a_worse_line_that_lies_on_a_road_is_told_of() {
+    for (line, key, value, is_doubted) in [
+        (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
+        (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
+        (json!([[195, 50], [205, 50]]), "access", "no", true),
+        (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
+        (json!([[80, 50], [90, 50]]), "bridge", "collapsed", true),
+        (json!([[80, 50], [90, 50]]), "maxspeed", "25", false),
+        (json!([[200, 50], [300, 55]]), "access", "no", false),
+    ] {
+        let (_, warnings) = tried(&[(line, json!({"highway": "residential", key: value}))], "");
+        assert_eq!(
+            warnings.contains("lies on another"),
+            is_doubted,
+            "{key} {value}"
+        );
+    }
+    let path = json!({"highway": "footway", "motor_vehicle": "no"});
+    assert!(
+        tried(&[(json!([[80, 50], [90, 50]]), path)], "")
+            .1
+            .contains("lies on another")
+    );
+}
+
+#[test]
+fn steps_that_are_drawn_on_a_street_may_be_meant_to_replace_it() {
+    let steps = (json!([[50, 50], [200, 50]]), json!({"highway": "steps"}));
+    assert!(tried(&[steps], "").1.contains("lies on another"));
+}
+
+#[test]
+fn a_second_layer_that_passes_a_locked_gate_is_doubted() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE).file(
+        "roads.osm",
+        r#"<osm><node id="1" lat="45.1538" lon="15.001"/><node id="3" lat="45.1550" lon="15.001"/>
+        <node id="2" lat="45.1544" lon="15.001"><tag k="barrier" v="gate"/><tag k="locked" v="yes"/></node>
+        <way id="1"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/></way></osm>"#,
+    );
+    let flags = "--roads roads.osm --roads more.json --arrival hazard.asc --time-unit s --crs EPSG:32633 --exits 500079,5000040";
+    for (longitude, is_doubted) in [(15.001, true), (15.002, false)] {
+        let line = json!([[15.001, 45.1538], [longitude, 45.1550]]);
+        site.features("more.json", &[("LineString", line, json!({}))]);
+        assert_eq!(site.plan(flags).err.contains("lies on another"), is_doubted);
+    }
+}
+
+#[test]
+fn queues_doubt_a_road_that_is_drawn_twice() {
+    let dense = Vec::from_iter((0..9).map(|at| [200.0 + 0.3 * f64::from(at), 50.0]));
+    for (line, bridge, is_doubled) in [
+        (json!([[50, 50], [120, 50], [350, 50]]), "no", true),
+        (json!([[50, 50], [200, 50]]), "yes", true),
+        (json!(dense), "no", true),
+        (json!([[50, 50], [120, 60], [350, 50]]), "no", false),
+    ] {
+        let copy = (line, json!({"highway": "residential", "bridge": bridge}));
+        let (_, warnings) = tried(&[copy], "--from 50,50 --queues unmanaged");
+        assert_eq!(warnings.contains("given twice"), is_doubled);
+    }
+}

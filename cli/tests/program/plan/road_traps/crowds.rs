@@ -1,0 +1,69 @@
+//! Where the people of an area are put, and how many a road or a refuge takes.
+
+use serde_json::json;
+
+use super::{LATE, STUDY, site};
+
+#[test]
+fn nobody_is_spread_into_a_tunnel() {
+    let tunnel = (
+        json!([[50, 90], [350, 90], [350, 50]]),
+        json!({"highway": "primary", "tunnel": "yes"}),
+    );
+    let site = site(LATE, &[tunnel]);
+    let block = json!([[[60, 40], [190, 40], [190, 100], [60, 100], [60, 40]]]);
+    site.features("block.geojson", &[("Polygon", block, json!({"people": 4}))]);
+    site.plan(&format!("{STUDY} --people block.geojson --areas spread"));
+    assert_eq!(site.column("y"), "50 50 50 50");
+}
+
+#[test]
+fn an_island_with_no_road_loses_its_people_with_a_warning() {
+    let site = site(LATE, &[]);
+    let part =
+        |x: u32, y: u32| json!([[[x, y], [x + 40, y], [x + 40, y + 40], [x, y + 40], [x, y]]]);
+    for (y, is_bare) in [(130, true), (30, false)] {
+        let block = (
+            "MultiPolygon",
+            json!([part(60, 30), part(160, y)]),
+            json!({"people": 4}),
+        );
+        site.features("block.json", &[block]);
+        let warnings = site
+            .plan(&format!("{STUDY} --people block.json --areas spread"))
+            .err;
+        assert_eq!(warnings.contains("put in the other parts"), is_bare);
+    }
+}
+
+#[test]
+fn a_cycleway_is_no_wider_for_its_lanes() {
+    let path = (
+        json!([[50, 50], [50, 150]]),
+        json!({"highway": "cycleway", "lanes": 2}),
+    );
+    let site = site(LATE, &[path]);
+    site.plan(&format!(
+        "{} --from 50,150 --queues unmanaged",
+        STUDY.replace("--by car --speed 10", "")
+    ));
+    let roads = site.json("roads.geojson");
+    let mut all = roads["features"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["properties"]);
+    assert_eq!(
+        all.find(|it| it["class"] == "cycleway").unwrap()["capacity"],
+        7020.0
+    );
+}
+
+#[test]
+fn a_capacity_among_a_refuges_tags_is_told_of() {
+    let site = site(LATE, &[]);
+    let tags = json!({"other_tags": r#""capacity"=>"9""#});
+    site.features("hall.json", &[("Point", json!([99, 50]), tags)]);
+    let flags = format!("{STUDY} --from 50,50 --queues unmanaged --refuges hall.json");
+    assert!(site.plan(&flags).err.contains("other_tags is not used"));
+}
