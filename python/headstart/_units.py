@@ -43,6 +43,8 @@ def doubt_attributes(name: str, array: Any, options: Mapping[str, Any]) -> None:
         if not is_si:
             _arrays.warn(f"{name}: its units, {stated!r}, are not read; give text with the unit")
         return
+    if keyword == "slices":
+        _doubt_times(name, array, options)
     # Arithmetic loses the record of the file.
     if "source" in array.encoding:
         return
@@ -50,3 +52,14 @@ def doubt_attributes(name: str, array: Any, options: Mapping[str, Any]) -> None:
         _arrays.warn(f"{name}: its units, {stated!r}, are applied; {STALE}")
     if keyword == "dem" and is_depth(array):
         _arrays.warn(f"{name}: it says that it holds depths, so it is turned over; {STALE}")
+
+
+def _doubt_times(name: str, array: Any, options: Mapping[str, Any]) -> None:
+    """The unit of a coordinate is applied whatever `time_unit` says, though it may be stale."""
+    given = _native.unit_size("time", str(options.get("time_unit")))
+    for at in array.coords.values():
+        stated = stated_unit(at) or ""
+        own = _native.unit_size("time", stated.partition(" since ")[0])
+        is_doubtful = own != given if given else own != 1 and "source" not in at.encoding
+        if own and is_doubtful and at.dtype.kind in "iuf" and options.get("slice_times") is None:
+            _arrays.warn(f"{name}: the units of its times, {stated!r}, are applied; {STALE}")

@@ -133,3 +133,13 @@ def test_a_zero_or_a_sign_that_unpacking_lost():
     raw = xr.DataArray(np.full((2, 4), -56, "i1"), PLACES, attrs={"_Unsigned": "true"})
     with pytest.raises(ValueError, match="_Unsigned"):
         escape(walkable=raw)
+
+
+def test_times_that_may_have_been_converted_are_doubted():
+    steps = {"time": ("time", [0, 600], {"units": "minutes"})}
+    water = xr.DataArray(np.ones((2, 2, 4)), {**steps, **PLACES}).rio.write_crs(32633)
+    study = {"slices": water, "threshold": 0.3, "horizon": "1s"}
+    for unit in ("s", None):
+        with pytest.warns(UserWarning, match="units of its times"):
+            escape(**study, time_unit=unit)
+    escape(**study, time_unit="min")

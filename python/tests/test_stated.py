@@ -367,3 +367,14 @@ def test_a_resolution_in_feet_is_doubted():
     rate = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(2227)
     with pytest.warns(UserWarning, match="may be in feet"):
         headstart.spread(rate, (0, 0), cell_size=rate.rio.resolution())
+
+
+def test_people_whose_longitudes_run_to_360(tmp_path):
+    floor = saved(tmp_path / "floor.tif", 1, crs="EPSG:32610")
+    west, north = pyproj.Transformer.from_crs(32610, 4326, always_xy=True).transform(
+        400010, 5000015
+    )
+    cells = Affine(5e-5, 0, west + 360, 0, -4e-5, north)
+    people = saved(tmp_path / "people.tif", 2, cells, "EPSG:4326")
+    counts = headstart.plan(walkable=floor, people=people, exits="edge").summary["counts"]
+    assert counts["people"]["escapes"] == 16

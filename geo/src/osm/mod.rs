@@ -19,9 +19,9 @@ use crate::{Bounds, Error, Point, files};
 
 /// The keys by which a node may stop someone.
 #[rustfmt::skip]
-const BLOCKING: [&str; 15] = [
+const BLOCKING: [&str; 18] = [
     "barrier", "locked", "impassable", "status", "access", "foot", "vehicle", "motor_vehicle", "motorcar",
-    "closed", "destroyed", "demolished", "bridge", "tunnel", "ford",
+    "closed", "destroyed", "demolished", "razed", "destroyed:bridge", "collapsed:bridge", "bridge", "tunnel", "ford",
 ];
 
 /// Pairs of a key and a value.

@@ -1,6 +1,7 @@
 //! People who are counted by area, and spread over the ground in it.
 
 use headstart_geo::scatter::Sites;
+use headstart_geo::vector::rings::area;
 use headstart_geo::vector::{Feature, Features, Shape};
 use headstart_geo::{Bounds, Point, Source};
 use rayon::prelude::*;
@@ -116,9 +117,12 @@ impl Counted<'_> {
 
 /// Whether one of several polygons gets nobody, and is no mere islet beside the others.
 fn has_bare_part(feature: &Feature, sites: &Sites) -> bool {
-    let size = |shape: &Shape| Bounds::around(shape.points()).map_or(0.0, |it| it.diagonal());
+    let size = |shape: &Shape| match shape {
+        Shape::Polygon(rings) => rings.first().map_or(0.0, |ring| area(ring).abs()),
+        _ => 0.0,
+    };
     let largest = feature.shapes.iter().map(size).fold(0.0, f64::max);
-    let mut large = feature.shapes.iter().filter(|it| size(it) > largest / 4.0);
+    let mut large = feature.shapes.iter().filter(|it| size(it) > largest / 20.0);
     feature.shapes.len() > 1 && large.any(|it| sites.misses(it))
 }
 

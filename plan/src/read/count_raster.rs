@@ -144,7 +144,8 @@ fn window(sample: &Features, grid: GridSpec, map: &Map, target: Target) -> Resul
         .flat_map(|(a, b)| (0..16).map(move |step| a.towards(b, f64::from(step) / 16.0)));
     let border: Vec<_> = match (target.system_of(sample)?, target.crs) {
         (Some(own), Some(crs)) if !crs.agrees_with(&own, map.grid.bounds()) => {
-            border.filter_map(|at| crs.project(at, &own).ok()).collect()
+            let cells = Placement::new(grid, Some(Arc::new([own, crs.clone()])));
+            border.filter_map(|at| cells.to_own(at)).collect()
         }
         (Some(own), None) if own.is_degrees() => {
             let utm = headstart_geo::crs::Crs::utm_at(grid.bounds().centre()).name;

@@ -23,6 +23,8 @@ const IN_USE: &[&str] = &[
     "open", "active", "existing", "built", "operational", "inservice", "inuse", "available",
     "passable", "normal", "ok",
 ];
+/// As in `foot_left` or `tags.motorcar`, which joins make of access tags.
+const TRAVELLERS: &[&str] = &["foot", "vehicle", "motorcar"];
 const YES: &[&str] = &["yes", "y", "true", "t", "1", "x", "ja", "oui", "si"];
 const NO: &[&str] = &["no", "n", "false", "f", "0", "nein", "non", "nee"];
 
@@ -53,7 +55,7 @@ impl Meaning {
             }
             () if is_cut(OFTEN_SHUT) || starts_ban(key) => Self::MaybeShut,
             () if has_phrase(name, OPEN) || OPEN.contains(&key) || is_cut(OPEN) => Self::Open,
-            () if key == "foot" || key.starts_with("motorve") => Self::Open,
+            () if has_phrase(name, TRAVELLERS) || key.starts_with("motorve") => Self::Open,
             () if has_phrase(name, STATUS) || has_part(&["statu"]) => Self::Status,
             () if is_cut(STATUS) || has_part(&["stat", "cond", "clos", "restri", "flags"]) => {
                 Self::MaybeStatus

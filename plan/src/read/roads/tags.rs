@@ -243,7 +243,7 @@ fn doubt_classes(layer: &Source, features: &Features, names: &[String], log: &Lo
             .features
             .iter()
             .map(|row| column_key(&row.attributes[at]));
-        ["class", "type", "kind"]
+        ["class", "type", "kind", "highway"]
             .iter()
             .any(|it| names[at].contains(it))
             && cells.any(|cell| NOT_FOR_ALL.contains(&&*cell))
@@ -289,8 +289,8 @@ fn pairs(text: &str) -> Vec<(String, String)> {
             .collect();
     }
     // Lists of pairs, and Python's and DuckDB's maps.
-    if !text.contains("\"=>") && !text.starts_with("{\"") {
-        let parts = text.split(['{', '}', '[', ']', '(', ')', '\'', '"', ',', '=']);
+    if !text.contains("\"=>") && !text.contains("\" =>") && !text.starts_with("{\"") {
+        let parts = text.split(['{', '}', '[', ']', '(', ')', '\'', '"', ',', '=', '>']);
         let parts = Vec::from_iter(
             parts
                 .map(|it| it.trim_matches([' ', ':']))

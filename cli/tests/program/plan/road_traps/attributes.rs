@@ -92,6 +92,10 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"STATUS": "Closed"}), Some("STATUS may close")),
         (json!({"status": "Road Closed"}), Some("status may close")),
         (json!({"motor_ve_1": "no"}), Some("motor_ve_1 may close")),
+        (
+            json!({"tags.motorcar": "no"}),
+            Some("tags.motorcar may close"),
+        ),
         (json!({"closed": 1.0}), Some("closed may close")),
         (json!({"closed": "Closed"}), Some("closed may close")),
         (json!({"RD_BLOCKED": "Y"}), Some("RD_BLOCKED may close")),
@@ -178,8 +182,10 @@ fn a_cut_name_lifts_no_restriction() {
         json!({"highway": "service", "oneway": "yes", "oneway_mot": "no"}),
         json!({"highway": "service", "access": "no", "motor_vehi": "yes @ (06:00-10:00)"}),
         json!({"highway": "service", "tags": "{'access': 'no'}"}),
+        json!({"highway": "service", "tags": r#""access" => "no""#}),
         json!({"highway": "service", "other_tags": null, "tags": {"access": "no"}}),
         json!({"highway": "service", "tags": "{name=High Street, access=no}"}),
+        json!({"highway": "service", "tags": "access=>no"}),
         json!({"highway": "service", "tags": [["access", "no"]]}),
         json!({"highway": "service", "ONE_WAY": null, "oneway": "yes"}),
         json!({"highway": "service", "ONE_WAY": "no", "oneway": "yes"}),
@@ -252,11 +258,15 @@ fn a_gate_between_nodes_at_its_own_place_is_shut() {
 #[test]
 fn a_class_of_road_under_another_name_is_told_of() {
     let site = site(LATE, &[]);
-    for (class, is_doubted) in [("motorway", true), ("local", false)] {
+    for (name, class, is_doubted) in [
+        ("class", "motorway", true),
+        ("highway_left", "steps", true),
+        ("class", "local", false),
+    ] {
         let line = (
             "LineString",
             json!([[50, 50], [350, 50]]),
-            json!({"class": class}),
+            json!({name: class}),
         );
         let warnings = site.features("roads.geojson", &[line]).plan(STUDY).err;
         assert_eq!(warnings.contains("name it highway"), is_doubted);
