@@ -273,6 +273,10 @@ pub enum Warning {
         "{0}: {1} is not read, so every line is open to all at the same speed; if it holds OpenStreetMap's classes of road, name it highway"
     )]
     UnusedClasses(Source, String),
+    #[error(
+        "{0}: the tags in {1} are not read, so roads may be too open or too fast; if they are the roads' own, name it other_tags"
+    )]
+    UnreadTags(Source, String),
     #[error("{0}: the tags of {lines} are cut short, and what closes or slows them may be lost: {list}. Give the .osm or .pbf file", lines = count(.1.len(), "line"), list = some_of(.1))]
     CutTags(Source, Vec<String>),
     #[error(

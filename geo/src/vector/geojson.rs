@@ -28,6 +28,8 @@ struct Object<'a> {
     /// A WFS server says how many features there are on all its pages.
     #[serde(rename = "numberMatched")]
     number_matched: Option<Box<Value>>,
+    /// One of OGC API links to the next page.
+    links: Option<Box<Value>>,
     properties: Option<Box<Value>>,
     features: Option<Vec<Object<'a>>>,
     geometry: Option<Box<Object<'a>>>,
@@ -57,7 +59,9 @@ pub fn read(text: &str) -> Result<Features> {
         .as_ref()
         .is_some_and(|it| it["exceededTransferLimit"] == true);
     let matched = root.number_matched.as_ref().and_then(|it| it.as_u64());
+    let links = root.links.as_ref().and_then(|it| it.as_array());
     let is_partial = is_partial
+        || links.is_some_and(|links| links.iter().any(|it| it["rel"] == "next"))
         || root.exceeded_transfer_limit == Some(true)
         || matched > root.features.as_ref().map(|it| it.len() as u64).or(matched);
     let all = match &*root.kind {

@@ -22,7 +22,7 @@ use crate::read::exits::{name_of, name_of_file};
 use crate::read::rasters::Rasters;
 use crate::read::vectors::{Vectors, warn_of_rows};
 use crate::roads::profile::Street;
-use crate::roads::{Roads, SAME_PLACE, Span};
+use crate::roads::{Cut, Roads, SAME_PLACE, Span};
 use crate::warning::RowFault;
 use crate::{Error, ExitFault, Options, Result, Warning};
 
@@ -33,8 +33,8 @@ pub struct Named {
     room: Option<Room>,
     /// Its vertices, once it has been put on the roads.
     found: Result<Vec<usize>, ExitFault>,
-    /// Whether those are the ends of stretches of road, and not a point.
-    is_stretch: bool,
+    /// The stretches of road that end at those, unless it is a point.
+    stretches: Vec<Segment>,
 }
 
 /// The heads that a refuge takes. The parts of one feature share them.
@@ -107,7 +107,16 @@ pub fn add_named(
         })
     });
     for (name, room, walk, own) in sought {
-        let is_stretch = matches!(walk, Ok(None));
+        let pairs = cuts[own.clone()]
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|_| matches!(walk, Ok(None)));
+        let stretch = |ends: &[_; 2]| {
+            let [from, to] = ends.map(|it: Cut| roads.vertices[it.vertex]);
+            Segment::new(from, to)
+        };
+        let stretches = pairs.map(stretch).collect();
         let found = walk.map(|walk| {
             let cuts = &cuts[own];
             let Some((point, metres, is_fenced)) = walk else {
@@ -140,7 +149,7 @@ pub fn add_named(
             name,
             room,
             found,
-            is_stretch,
+            stretches,
         });
     }
     if !long.is_empty() {
@@ -289,6 +298,16 @@ fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Fou
     }
 }
 
+/// Whether any section along a stretch is still a way out.
+fn has_way_out(roads: &Roads, stretch: Segment) -> bool {
+    let same = SAME_PLACE / roads.unit;
+    let near = roads.index().meeting(stretch.bounds().grown(same));
+    near.into_iter().any(|it| {
+        roads.sections[it].marks.is_way_out()
+            && stretch.nearest(roads.segment(it).at(0.5)).0 <= same
+    })
+}
+
 /// Gathers the exits of every kind, once it is known which roads can be used. The `outline` is that
 /// of a reprojected hazard, which lies askew inside the `edge`.
 pub fn gather(
@@ -365,9 +384,10 @@ pub fn gather(
         name,
         room,
         found,
-        is_stretch,
+        stretches,
     } in named
     {
+        let is_stretch = !stretches.is_empty();
         let open = found.and_then(|mut vertices| {
             let fault = if vertices.iter().any(|&at| closed[at])
                 || is_stretch && !vertices.iter().any(|&at| unknown[at])
@@ -376,8 +396,9 @@ pub fn gather(
             } else {
                 ExitFault::Unknown
             };
-            // The open road that leads up to a closed stretch does not keep it open.
-            vertices.retain(|&at| !is_stretch || open_exit[at]);
+            // Neither the road that leads up to a closed stretch keeps it open, nor another exit.
+            let is_open = stretches.iter().any(|&it| has_way_out(roads, it));
+            vertices.retain(|&at| !is_stretch || is_open && open_exit[at]);
             let first = vertices.iter().find(|&&at| usable[at]).ok_or(fault)?;
             Ok((*first, vertices))
         });

@@ -157,6 +157,7 @@ impl TagColumns {
             _ => {}
         }
         doubt_cut_tags(layer, features, &others, log);
+        doubt_unread_tags(layer, features, &others, log);
         if let Some(at) = names.iter().position(|name| is_level(name)) {
             log.warn(Warning::UnusedLevels(
                 layer.clone(),
@@ -253,6 +254,23 @@ fn doubt_classes(layer: &Source, features: &Features, names: &[String], log: &Lo
             layer.clone(),
             features.columns[at].clone(),
         ));
+    }
+}
+
+/// Warns of a column of tags that is not among the `others`, such as `other_tags_left`. After a join,
+/// it may as well hold those of the other layer.
+fn doubt_unread_tags(layer: &Source, features: &Features, others: &[usize], log: &Log) {
+    let holds_tags = |&(at, name): &(usize, &String)| {
+        let is_named = column_key(name).contains("tag");
+        let mut cells = features.features.iter().map(|row| &row.attributes[at]);
+        let is_tags = |cell: &String| {
+            (is_named || cell.contains("=>") || cell.starts_with('{'))
+                && pairs(cell).iter().any(|it| KEYS.contains(&&*it.0))
+        };
+        !others.contains(&at) && cells.any(is_tags)
+    };
+    if let Some((_, name)) = features.columns.iter().enumerate().find(holds_tags) {
+        log.warn(Warning::UnreadTags(layer.clone(), name.clone()));
     }
 }
 

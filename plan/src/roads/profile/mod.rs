@@ -287,13 +287,12 @@ impl Profile {
             By::Car => {
                 let of_class = classes.iter().map(|(row, factor)| row[by].1 * factor / 3.6);
                 // A limit for one direction says nothing of the other.
-                let is_given = |key| !tags.get(key).is_empty();
+                let is_given = |key| limit_in(tags, key).is_some();
                 let is_whole = is_given("maxspeed")
                     || is_given("maxspeed:forward") && is_given("maxspeed:backward");
-                let limit = speed_limit(tags);
-                let of_class = of_class.filter(|_| !is_whole || limit.is_none());
+                let of_class = of_class.filter(|_| !is_whole);
                 (
-                    of_class.chain(limit).reduce(f64::min),
+                    of_class.chain(speed_limit(tags)).reduce(f64::min),
                     tags.directions().unwrap_or_default(),
                 )
             }
@@ -381,20 +380,24 @@ impl Profile {
     }
 }
 
-/// In m/s. `none`, `signals` and zones such as `IT:urban` give none.
+/// In m/s, the least in any direction.
 fn speed_limit(tags: Tags) -> Option<f64> {
-    let is_walk = |word: &String| word.ends_with("walk") || word.ends_with("living_street");
-    let limit = |key| match tags.words(key).iter().any(is_walk) {
-        true => Some(5.0 / 3.6),
-        false => tags.least(key, 1.0 / 3.6, units::metres_a_second),
-    };
     let fastest = FASTEST[usize::from(!tags.get("highway").contains("track"))] / 3.6;
     ["maxspeed", "maxspeed:forward", "maxspeed:backward"]
         .into_iter()
-        .filter_map(limit)
+        .filter_map(|key| limit_in(tags, key))
         .reduce(f64::min)
-        .filter(|limit| limit * 3.6 < NO_LIMIT)
         .map(|limit| limit.min(fastest))
+}
+
+/// In m/s. `none`, `signals` and zones such as `IT:urban` give none.
+fn limit_in(tags: Tags, key: &str) -> Option<f64> {
+    let is_walk = |word: &String| word.ends_with("walk") || word.ends_with("living_street");
+    let limit = match tags.words(key).iter().any(is_walk) {
+        true => Some(5.0 / 3.6),
+        false => tags.least(key, 1.0 / 3.6, units::metres_a_second),
+    };
+    limit.filter(|limit| limit * 3.6 < NO_LIMIT)
 }
 
 #[cfg(test)]

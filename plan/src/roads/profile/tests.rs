@@ -96,6 +96,10 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=motorway|foot=use_sidepath", [0, 90]),
         ("highway=service|access=Washed out", [0, 0]),
         ("highway=service|maxspeed:backward=100", [4, 15]),
+        (
+            "highway=service|maxspeed=signals|maxspeed:backward=100",
+            [4, 15],
+        ),
         ("highway=service|status=impassable", [0, 0]),
         ("highway=service|access=no|motor_vehicle=<NA>", [0, 0]),
         ("highway=service|access={private,no}", [0, 0]),

@@ -79,12 +79,15 @@ fn rows_that_a_file_loses() {
     site.file("p.csv", "x,y,street\n1,2,Main\n1,2,\"\n1,2,\"\n1,2,High\n");
     site.refuses(&format!("{flags} p.csv"), &["line 3", "quote"]);
     let part = json!({"type": "FeatureCollection", "features": [], "properties": {"exceededTransferLimit": true}});
-    site.file("p.json", part.to_string());
-    assert!(warns(
-        &site,
-        &format!("{flags} p.json"),
-        "left features out"
-    ));
+    let page = json!({"type": "FeatureCollection", "features": [], "links": [{"rel": "next"}]});
+    for part in [part, page] {
+        site.file("p.json", part.to_string());
+        assert!(warns(
+            &site,
+            &format!("{flags} p.json"),
+            "left features out"
+        ));
+    }
 }
 
 #[test]

@@ -96,6 +96,11 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
             json!({"tags.motorcar": "no"}),
             Some("tags.motorcar may close"),
         ),
+        (
+            json!({"other_tags_1": r#""access"=>"no""#}),
+            Some("tags in other_tags_1"),
+        ),
+        (json!({"attrs": {"oneway": "yes"}}), Some("tags in attrs")),
         (json!({"closed": 1.0}), Some("closed may close")),
         (json!({"closed": "Closed"}), Some("closed may close")),
         (json!({"RD_BLOCKED": "Y"}), Some("RD_BLOCKED may close")),

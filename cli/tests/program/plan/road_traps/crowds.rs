@@ -67,3 +67,22 @@ fn a_capacity_among_a_refuges_tags_is_told_of() {
     let flags = format!("{STUDY} --from 50,50 --queues unmanaged --refuges hall.json");
     assert!(site.plan(&flags).err.contains("other_tags is not used"));
 }
+
+#[test]
+fn a_closed_refuge_lends_no_room_to_its_neighbour() {
+    let site = site(LATE, &[]);
+    let refuge = |x: u32, room: u32| {
+        let ring = json!([[[x, 40], [x + 20, 40], [x + 20, 60], [x, 60], [x, 40]]]);
+        ("Polygon", ring, json!({"capacity": room}))
+    };
+    site.features("refuges.json", &[refuge(100, 10), refuge(120, 500)])
+        .features("closed.json", &[refuge(120, 500)])
+        .file("people.csv", "x,y,people\n50,50,100\n");
+    let flags = "--refuges refuges.json --closed closed.json --people people.csv --queues managed";
+    assert!(
+        site.plan(&format!("{STUDY} {flags}"))
+            .err
+            .contains("cannot be used")
+    );
+    assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
+}
