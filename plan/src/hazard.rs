@@ -315,6 +315,18 @@ impl<T: Time> Hazard<T> {
         ]
     }
 
+    /// By how much a spreading hazard may be in a cell before someone passes it at this time. In slow
+    /// fuel it reaches the cell's edge long before its centre, but not before any cell around it.
+    pub fn shortfall(&self, cell: Cell, passed: f64) -> f64 {
+        let own: f64 = self.arrival[cell].into();
+        let around = self.placement.grid.around(cell);
+        let earliest = around.map(|it| self.arrival[it].into()).fold(own, f64::min);
+        match self.is_spread() && own.is_finite() {
+            true => (passed.min(own) - earliest).max(0.0),
+            false => 0.0,
+        }
+    }
+
     /// Whether a model gave it, and it may go beyond the map unseen.
     pub fn is_unknown_beyond(&self) -> bool {
         self.beyond == Exposure::Unknown && !self.is_spread()

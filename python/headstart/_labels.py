@@ -174,11 +174,11 @@ class Labels:
         """The steps between numeric coordinates."""
         return {axis: abs(float(at[1]) - float(at[0])) for axis, at in self.axes().items()}
 
-    def mentions_feet(self) -> bool:
-        """Whether the coordinates' units or their system do."""
+    def belies_metres(self) -> bool:
+        """Whether the coordinates' units or their system mention feet or Web Mercator."""
         units = [self.coords[dim].attrs.get("units") for dim in self.dims if dim in self.coords]
         text = f"{units} {system_of(self.coords)}".lower()
-        return any(word in text for word in ("foot", "feet", "'ft'"))
+        return any(word in text for word in ("foot", "feet", "'ft'", "pseudo"))
 
     def is_in_degrees(self) -> bool:
         """Whether the coordinates say so, by their names, their units or their system."""

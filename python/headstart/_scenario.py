@@ -137,8 +137,11 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
             f"cell_size: {sizes[0]:g} is in {unit}, as the coordinates of {labels.name} are, but "
             "it must be in metres; reproject the arrays first, or use plan"
         )
-    if np.isclose(sizes[0], list(steps.values()), 0.01, 0).any() and labels.mentions_feet():
-        _arrays.warn(f"cell_size: {sizes[0]:g} is read in metres, but {labels.name} may be in feet")
+    if np.isclose(sizes[0], list(steps.values()), 0.01, 0).any() and labels.belies_metres():
+        _arrays.warn(
+            f"cell_size: {sizes[0]:g} is read in true metres, but {labels.name} may be in "
+            "feet or Web Mercator"
+        )
     if not all(map(is_even, labels.axes().values())):
         _arrays.warn(f"{labels.name}: its coordinates are uneven, but all cells count as one size")
     elif len(sizes) == 1 and _belies(list(steps.values()), sizes[0]):

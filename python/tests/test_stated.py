@@ -363,8 +363,9 @@ def test_attributes_that_may_hide_heads_or_turn_slopes(layer, attrs, words, tmp_
         escape(walkable=saved(tmp_path / "g.tif", 1), **{layer: tmp_path / "z.nc"})
 
 
-def test_a_resolution_in_feet_is_doubted():
-    rate = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(2227)
+@pytest.mark.parametrize("code", [2227, 3857])
+def test_a_resolution_that_is_not_in_true_metres_is_doubted(code):
+    rate = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(code)
     with pytest.warns(UserWarning, match="may be in feet"):
         headstart.spread(rate, (0, 0), cell_size=rate.rio.resolution())
 

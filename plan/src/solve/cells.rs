@@ -76,6 +76,7 @@ pub fn answer(
         map,
         terrain,
         arrival,
+        spreading: Some(hazard).filter(|it| it.is_spread()),
         exits: &groups,
         walkers,
         top_speed,

@@ -11,6 +11,7 @@ use super::grid_error::gain;
 use super::shortlist::Shortlist;
 use super::walkers::Walker;
 use crate::Result;
+use crate::hazard::Hazard;
 use crate::map::Map;
 use crate::options::values::RouteCount;
 use crate::results::{EscapeRoute, Evacuee, Status};
@@ -23,6 +24,8 @@ pub struct Routing<'a> {
     pub map: &'a Map,
     pub terrain: &'a Terrain,
     pub arrival: &'a Grid<f32>,
+    /// If it spreads, and so has an error of its own.
+    pub spreading: Option<&'a Hazard>,
     pub exits: &'a Regions,
     pub walkers: &'a [Walker],
     /// The engine's speed on the fastest ground.
@@ -67,9 +70,10 @@ impl Routing<'_> {
             let route = answer
                 .into_route()
                 .filter(|_| escapes(deadline, walker.delay));
-            let gain = route
-                .as_ref()
-                .map_or(0.0, |route| gain(self.map, self.terrain, route.cells()));
+            let gain = route.as_ref().map_or(0.0, |route| {
+                let own = gain(self.map, self.terrain, route.cells());
+                own.max(self.shortfall(route, deadline) * walker.pace)
+            });
             let mut shared = shared.lock().expect(NO_PANIC);
             let (ends, people, shortlist) = &mut *shared;
             shortlist.offer(deadline - walker.delay, index, || {
@@ -92,6 +96,16 @@ impl Routing<'_> {
             flow,
             ends,
             tightest,
+        })
+    }
+
+    /// The greatest of a spreading hazard's along a route, if it is started at the deadline.
+    fn shortfall(&self, route: &terrain::Route, deadline: f64) -> f64 {
+        let spreading = self.spreading.filter(|_| deadline.is_finite());
+        spreading.map_or(0.0, |hazard| {
+            let steps = route.cells().zip(route.seconds());
+            let each = steps.map(|(cell, seconds)| hazard.shortfall(cell, deadline + seconds));
+            each.fold(0.0, f64::max)
         })
     }
 

@@ -21,7 +21,7 @@ const BESIDE: f64 = 20.0;
 /// A road that is on a line for more metres than this lies under it, and does not just cross it.
 const UNDER: f64 = 5.0;
 /// A road that meets an exit at a slant touches it for up to so many metres.
-const SLIVER: f64 = 10.0 * TOUCHING;
+pub const SLIVER: f64 = 10.0 * TOUCHING;
 
 /// `reach` is how many metres a point may be from the road that it closes.
 pub fn close(

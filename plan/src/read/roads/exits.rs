@@ -11,7 +11,7 @@ use headstart_geo::segment::{Nearest, Segment, SegmentIndex};
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Placement, Point};
 
-use super::closures::sorted;
+use super::closures::{SLIVER, sorted};
 use super::{TOUCHING, USUAL_SNAP, capacities, covered, where_marked, where_pieces};
 use crate::error::{require, within};
 use crate::inputs::RoadExits;
@@ -298,14 +298,18 @@ fn locate(roads: &Roads, shape: &Shape, (reach, is_refuge): Reach) -> Result<Fou
     }
 }
 
-/// Whether any section along a stretch is still a way out.
-fn has_way_out(roads: &Roads, stretch: Segment) -> bool {
+/// The metres of a stretch that are still a way out.
+fn open_metres(roads: &Roads, stretch: Segment) -> f64 {
     let same = SAME_PLACE / roads.unit;
     let near = roads.index().meeting(stretch.bounds().grown(same));
-    near.into_iter().any(|it| {
+    let is_open = |&it: &usize| {
         roads.sections[it].marks.is_way_out()
             && stretch.nearest(roads.segment(it).at(0.5)).0 <= same
-    })
+    };
+    near.into_iter()
+        .filter(is_open)
+        .map(|it| roads.metres(it))
+        .sum()
 }
 
 /// Gathers the exits of every kind, once it is known which roads can be used. The `outline` is that
@@ -388,6 +392,8 @@ pub fn gather(
     } in named
     {
         let is_stretch = !stretches.is_empty();
+        let whole: f64 = stretches.iter().map(|it| it.length() * roads.unit).sum();
+        let left: f64 = stretches.iter().map(|&it| open_metres(roads, it)).sum();
         let open = found.and_then(|mut vertices| {
             let fault = if vertices.iter().any(|&at| closed[at])
                 || is_stretch && !vertices.iter().any(|&at| unknown[at])
@@ -397,8 +403,7 @@ pub fn gather(
                 ExitFault::Unknown
             };
             // Neither the road that leads up to a closed stretch keeps it open, nor another exit.
-            let is_open = stretches.iter().any(|&it| has_way_out(roads, it));
-            vertices.retain(|&at| !is_stretch || is_open && open_exit[at]);
+            vertices.retain(|&at| !is_stretch || left > 0.0 && open_exit[at]);
             let first = vertices.iter().find(|&&at| usable[at]).ok_or(fault)?;
             Ok((*first, vertices))
         });
@@ -406,8 +411,14 @@ pub fn gather(
             Ok((vertex, all)) => {
                 exits.vertices.push(vertex);
                 if let Some(Room { owner, heads }) = room {
-                    let junctions = Vec::new();
-                    let refuge = refuges.entry(owner).or_insert(Refuge { junctions, heads });
+                    let refuge = refuges.entry(owner).or_insert(Refuge {
+                        junctions: Vec::new(),
+                        heads: 0.0,
+                    });
+                    // A sliver that a closure leaves may be a neighbour's, which must not gain this room.
+                    if left >= SLIVER.min(whole / 2.0) {
+                        refuge.heads = heads;
+                    }
                     refuge.junctions.extend(all);
                     exits.refuges.push(vertex);
                 }

@@ -2,11 +2,15 @@
 
 use headstart_core::network::{Answer, Person, Route, Scenario};
 use headstart_core::terrain::escapes;
+use headstart_geo::GridSpec;
+use headstart_geo::segment::Segment;
 
 use super::exits::Groups;
 use super::{Run, Walker};
 use crate::Result;
+use crate::hazard::Hazard;
 use crate::results::{EscapeRoute, Evacuee, Status};
+use crate::roads::pieces::along;
 use crate::solve::Study;
 use crate::solve::grid_error::GridError;
 use crate::solve::shortlist::Shortlist;
@@ -93,7 +97,8 @@ pub fn answer(
         (person.outcome.exit, ends[walker.person]) = (Some(groups.id(exit)), Some(exit));
         if deadline.is_finite() {
             // Only a spreading hazard has an error of its own, and routes are slow to find.
-            let tightest = study.hazard.is_spread().then(|| route().tightest).flatten();
+            let route = study.hazard.is_spread().then(route);
+            let tightest = route.as_ref().and_then(|it| it.tightest);
             let places = tightest
                 .map(|it| it.0)
                 .into_iter()
@@ -101,7 +106,9 @@ pub fn answer(
             error.add_person(
                 study.hazard,
                 person,
-                0.0,
+                route.map_or(0.0, |it| {
+                    shortfall(study.hazard, engine.grid, &it, deadline)
+                }),
                 places.filter_map(|it| engine.grid.cell_at(it)),
             );
         }
@@ -191,4 +198,22 @@ impl Run<'_> {
             tightest_street: tightest_street.cloned().unwrap_or_default(),
         }
     }
+}
+
+/// The greatest of the hazard's along a route, if it is started at the deadline and taken at one speed.
+fn shortfall(hazard: &Hazard, grid: GridSpec, route: &EscapeRoute, deadline: f64) -> f64 {
+    let (length, mut done, mut most) = (EscapeRoute::length(&route.points), 0.0, 0.0);
+    for &[from, to] in route.points.array_windows() {
+        let (leg, mut start) = (Segment::new(from, to), 0.0);
+        for piece in along(grid, leg) {
+            let passed = deadline + route.duration * (done + piece.end * leg.length()) / length;
+            let cell = grid.cell_at(leg.at(f64::midpoint(start, piece.end)));
+            most = cell
+                .map_or(0.0, |cell| hazard.shortfall(cell, passed))
+                .max(most);
+            start = piece.end;
+        }
+        done += leg.length();
+    }
+    most
 }

@@ -139,3 +139,22 @@ fn an_open_outline_may_be_only_a_front() {
         assert_eq!(warns(&site, flags, "only a front"), is_open);
     }
 }
+
+#[test]
+fn a_road_at_the_edge_of_slow_fuel_is_marginal() {
+    let site = Site::new();
+    let rates = [
+        "1 1 1 1 1 1 1 1",
+        "1 1 0.01 1 1 1 1 1",
+        "1 1 0.01 1 1 1 1 1",
+        "1 1 0.01 1 1 1 1 1",
+    ];
+    site.grid("rates.asc", (0.0, 0.0), 100.0, &rates.join(" / "));
+    let road = json!([[260, 160], [201, 160], [201, 140], [790, 140]]);
+    site.features("road.json", &[("LineString", road, json!({}))]);
+    let flags = "--roads road.json --crs local --spread rates.asc --spread-unit m/s --ignite 150,150 \
+        --from 260,160 --exits 790,140 --speed 2 --delay 150s --cell-size 10";
+    assert!(warns(&site, flags, "smaller --cell-size"));
+    // The fire is on the road after 150 s.
+    assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}

@@ -86,3 +86,22 @@ fn a_closed_refuge_lends_no_room_to_its_neighbour() {
     );
     assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
 }
+
+#[test]
+fn a_closed_line_lends_no_room_at_a_junction() {
+    let site = site(LATE, &[]);
+    let refuge = |x: u32, room: u32| {
+        (
+            "LineString",
+            json!([[x, 50], [x + 50, 50]]),
+            json!({"capacity": room}),
+        )
+    };
+    site.features("refuges.json", &[refuge(150, 10), refuge(200, 500)])
+        .features("closed.json", &[refuge(200, 500)])
+        .file("people.csv", "x,y,people\n50,50,100\n");
+    site.plan(&format!(
+        "{STUDY} --refuges refuges.json --closed closed.json --people people.csv --queues managed"
+    ));
+    assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
+}
