@@ -239,6 +239,8 @@ pub enum Warning {
     ThresholdUnit(Source, String),
     #[error("the hazard crosses {} of unknown ground at its fastest rate", count(.0, "cell"))]
     SpreadOverUnknown(usize),
+    #[error("some ground lies in slow fuel, as at {0}, where the hazard may reach the edge of a cell up to {lag} before its centre, and deadlines may be late by as much; a smaller --cell-size reduces that", lag = duration(*.1))]
+    SlowFuel(Point, f64),
     #[error("the hazard cannot spread from {}, as from {}: there is no fuel or floor around", count(.0, "ignition"), .1)]
     InertIgnitions(usize, Point),
     #[error("--setback cannot be kept from a hazard beyond its layer, and {} are that near its edge", count(.0, "unreached exit cell"))]

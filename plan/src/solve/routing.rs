@@ -72,7 +72,7 @@ impl Routing<'_> {
                 .filter(|_| escapes(deadline, walker.delay));
             let gain = route.as_ref().map_or(0.0, |route| {
                 let own = gain(self.map, self.terrain, route.cells());
-                own.max(self.shortfall(route, deadline) * walker.pace)
+                own.max(self.shortfall(walker, route, deadline) * walker.pace)
             });
             let mut shared = shared.lock().expect(NO_PANIC);
             let (ends, people, shortlist) = &mut *shared;
@@ -99,12 +99,19 @@ impl Routing<'_> {
         })
     }
 
-    /// The greatest of a spreading hazard's along a route, if it is started at the deadline.
-    fn shortfall(&self, route: &terrain::Route, deadline: f64) -> f64 {
+    /// The greatest of a spreading hazard's along a walk and a route, if they are started at the deadline.
+    fn shortfall(&self, walker: &Walker, route: &terrain::Route, deadline: f64) -> f64 {
         let spreading = self.spreading.filter(|_| deadline.is_finite());
         spreading.map_or(0.0, |hazard| {
-            let steps = route.cells().zip(route.seconds());
-            let each = steps.map(|(cell, seconds)| hazard.shortfall(cell, deadline + seconds));
+            let walking = walker.walk.seconds / walker.pace;
+            let walk = walker
+                .walk
+                .crossings()
+                .filter_map(|at| Some((self.map.grid.cell(at.row, at.col)?, at.left * walking)));
+            let steps = route.cells().zip(route.seconds().map(|it| walking + it));
+            let each = walk
+                .chain(steps)
+                .map(|(cell, seconds)| hazard.shortfall(cell, deadline + seconds));
             each.fold(0.0, f64::max)
         })
     }

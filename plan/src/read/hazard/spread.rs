@@ -10,6 +10,7 @@ use headstart_geo::regions::{Joined, Regions, Runs};
 use headstart_geo::resample::Overlap;
 use headstart_geo::vector::Shape;
 use headstart_geo::{GridSpec, Point, Source, grid_centre, units};
+use rayon::prelude::*;
 
 use super::Setting;
 use crate::error::{require, within};
@@ -24,6 +25,8 @@ use crate::{Error, Result, Warning};
 
 /// A hazard that stays in less than this share of the floor may be held by what is no wall.
 const SHUT_IN: f64 = 0.05;
+/// In seconds. Fuel that takes longer to cross a cell is worth a warning.
+const SLOW: f64 = 180.0;
 
 /// The hazard on the map's grid.
 pub fn read(
@@ -105,7 +108,25 @@ pub fn read(
     let corners = if spread.indoors { size.x.min(0.5) } else { 0.0 };
     let mut hazard = Hazard::spread(map.grid, arrival, corners.max(patchiness));
     hazard.doubt(&unknown);
+    if matches!(spread.rate, Amount::Layer(_)) {
+        doubt_slow_fuel(&hazard, setting.floor, map.grid, log);
+    }
     Ok(hazard)
+}
+
+/// Warns of ground where the hazard is long in getting from the edge of a cell to its centre. Any of
+/// it may be on a route that sets a deadline.
+fn doubt_slow_fuel(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
+    let lag = |cell: Cell| (hazard.shortfall(cell, f64::INFINITY), cell);
+    let in_row = |row| (0..grid.cols).map(move |col| Cell::new(row, col));
+    let cells = (0..grid.rows).into_par_iter().flat_map_iter(in_row);
+    let slow = cells
+        .filter(|&it| floor[it])
+        .map(lag)
+        .filter(|it| it.0 > SLOW);
+    if let Some((seconds, cell)) = slow.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        log.warn(Warning::SlowFuel(grid.centre(cell), seconds));
+    }
 }
 
 /// The cells that are lit, each with how far in the ignition is: 0 at a side, and 1 at the centre.

@@ -154,7 +154,21 @@ fn a_road_at_the_edge_of_slow_fuel_is_marginal() {
     site.features("road.json", &[("LineString", road, json!({}))]);
     let flags = "--roads road.json --crs local --spread rates.asc --spread-unit m/s --ignite 150,150 \
         --from 260,160 --exits 790,140 --speed 2 --delay 150s --cell-size 10";
-    assert!(warns(&site, flags, "smaller --cell-size"));
+    assert!(warns(&site, flags, "lies in slow fuel"));
     // The fire is on the road after 150 s.
+    assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
+}
+
+#[test]
+fn a_home_at_the_edge_of_slow_fuel_is_marginal() {
+    let site = Site::new();
+    site.grid("rates.asc", (0.0, 0.0), 100.0, "1 0.01 0 / 1 0.01 0");
+    let street = json!([[225, 10], [225, 190]]);
+    site.features("street.json", &[("LineString", street, json!({}))]);
+    site.plan(
+        "--walkable street.json --crs local --spread rates.asc --spread-unit m/s --ignite 55,105 \
+         --from 101,105 --exits 225,10 --snap 200 --delay 200s --cell-size 10",
+    );
+    // The fire is at the home after 145 s.
     assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
 }
