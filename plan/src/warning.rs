@@ -178,6 +178,10 @@ pub enum Warning {
         "no layer states a coordinate system, so the map is taken to be in true metres; in feet or Web Mercator, a spreading hazard would be far too late. Give --crs, or --crs local for metres"
     )]
     UnstatedUnit,
+    #[error(
+        "{0} has cells of 1 m from 0,0, as a raster gets if it is saved with no place. If its cells are larger, every walk is too short; if not, confirm it with --crs local"
+    )]
+    CountedCells(Source),
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(

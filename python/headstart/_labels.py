@@ -178,7 +178,10 @@ class Labels:
         """Whether the coordinates' units or their system mention feet or Web Mercator."""
         units = [self.coords[dim].attrs.get("units") for dim in self.dims if dim in self.coords]
         text = f"{units} {system_of(self.coords)}".lower()
-        return any(word in text for word in ("foot", "feet", "'ft'", "pseudo", "auxiliary_sphere", "world mercator"))
+        return any(
+            word in text
+            for word in ("foot", "feet", "'ft'", "pseudo", "auxiliary_sphere", "world mercator")
+        )
 
     def is_in_degrees(self) -> bool:
         """Whether the coordinates say so, by their names, their units or their system."""

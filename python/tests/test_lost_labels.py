@@ -143,3 +143,10 @@ def test_times_that_may_have_been_converted_are_doubted():
         with pytest.warns(UserWarning, match="units of its times"):
             escape(**study, time_unit=unit)
     escape(**study, time_unit="min")
+
+
+def test_coordinates_that_only_count_the_maps_cells_are_doubted():
+    floor = xr.DataArray(np.ones((2, 4)), {"y": np.arange(2), "x": np.arange(4)})
+    with pytest.warns(UserWarning, match="saved with no place"):
+        headstart.plan(walkable=floor, exits="edge")
+    headstart.plan(walkable=floor, exits="edge", crs="local")

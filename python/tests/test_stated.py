@@ -58,7 +58,7 @@ def test_bare_axes_beside_a_curved_grid_are_doubted(tmp_path):
     places["lon"] = (("y", "x"), lon, {"units": "degrees_east"})
     places["lat"] = (("y", "x"), lat, {"units": "degrees_north"})
     xr.DataArray(np.ones((2, 4)), places, ("y", "x"), "floor").to_netcdf(tmp_path / "f.nc")
-    with pytest.warns(UserWarning, match="may only count"):
+    with pytest.warns(UserWarning, match="no place"), pytest.warns(match="may only count"):
         headstart.plan(walkable=tmp_path / "f.nc", exits="edge", crs=32633)
 
 

@@ -49,6 +49,12 @@ pub fn system(
     if !raster.grid.georeferenced {
         return Ok(None);
     }
+    if raster.crs.is_none()
+        && counts_cells(raster.grid)
+        && !matches!(assumed, Some(AssumedCrs::Local))
+    {
+        log.warn(Warning::CountedCells(layer.clone()));
+    }
     let area = raster.grid.bounds();
     let known = known.filter(|crs| !crs.is_degrees() || area.centre().could_be_degrees());
     let may_be_degrees = raster.kind == Kind::Values || raster.grid.cell_sides().x < DEGREE_PIXEL;
@@ -83,6 +89,12 @@ pub fn system(
         None => log.warn(Warning::NotOnEarth(name)),
     }
     Ok(Some(crs))
+}
+
+/// Whether a grid has cells of 1 from the origin, as libraries give to a raster that has no place.
+fn counts_cells(grid: GridSpec) -> bool {
+    let is_origin = |corner: &Point| corner.x.abs() <= 1.0 && corner.y.abs() <= 1.0;
+    grid.cell_sides() == Point::new(1.0, 1.0) && grid.bounds().corners().iter().any(is_origin)
 }
 
 /// The system of another layer that lies on the same numbers as a base that states none.

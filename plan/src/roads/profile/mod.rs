@@ -149,6 +149,13 @@ impl Tags<'_> {
         !self.bans(key) && !self.words(key).iter().all(is_open)
     }
 
+    /// An access tag that is not known leaves the decision to a more general one.
+    fn is_known(self, key: &str) -> bool {
+        let is_missing =
+            |word: &String| ["unknown", "<na>", "<null>", "null", "nan"].contains(&&**word);
+        !self.words(key).iter().all(is_missing)
+    }
+
     /// Whether they close a way or a node to everyone.
     fn are_shut(self) -> bool {
         self.is_set("impassable")
@@ -214,7 +221,7 @@ impl Tags<'_> {
         ["forward", "backward"].map(|way| {
             let keys = ACCESS_KEYS[By::Car as usize].iter();
             keys.map(|key| format!("{key}:{way}"))
-                .find(|key| !self.get(key).is_empty())
+                .find(|key| self.is_known(key))
         })
     }
 
@@ -348,9 +355,7 @@ impl Profile {
 
     fn access_key(self, tags: Tags) -> Option<&'static str> {
         let mut keys = ACCESS_KEYS[self.by as usize].iter().copied();
-        let is_missing =
-            |word: &String| ["unknown", "<na>", "<null>", "null", "nan"].contains(&&**word);
-        keys.find(|key| !tags.words(key).iter().all(is_missing))
+        keys.find(|key| tags.is_known(key))
     }
 
     /// What the access tags say, if anything. A road that is kept for emergencies is open.

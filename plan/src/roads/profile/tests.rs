@@ -141,6 +141,7 @@ fn only_cars_keep_to_one_way() {
         ("oneway=no|oneway:motor_vehicle=-1", [false, true]),
         ("motor_vehicle:forward=no", [false, true]),
         ("vehicle:backward=no", [true, false]),
+        ("access:forward=no|motorcar:forward=unknown", [false, true]),
         ("access:forward=no|motorcar:forward=yes", [true, true]),
     ] {
         let directions = each(text, |profile, tags| {
