@@ -438,6 +438,10 @@ pub enum Warning {
     )]
     BlankSlice(Source),
     #[error(
+        "{0}: its cell_methods say that it holds means or minimums, which pass the threshold later than the hazard does, or never; give snapshots or maximums"
+    )]
+    AveragedSlices(Source),
+    #[error(
         "slices seem to be missing after {0}; a hazard that comes and goes in that time is not seen"
     )]
     MissingSlices(Source),
@@ -550,6 +554,10 @@ pub enum RowFault {
     LeftOut,
     #[error("with a line, an area or several points, placed at the middle of its first part")]
     NotPoint,
+    #[error(
+        "with the shape of an earlier row but other coordinates in its columns, placed by the shape; after a join, that may be another layer's"
+    )]
+    SharedShape,
     #[error(
         "with a line that does not end where it starts, closed by a straight side; if it is only a front, what lies behind it counts as clear"
     )]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._arrays import warn
 from ._extras import is_instance, need
 
 POLYGON = 3  # Shapely's type id. Those above it are collections.
@@ -30,7 +31,8 @@ def _split(frame: Any) -> tuple[Any, Any]:
     shapes = [name for name, dtype in frame.dtypes.items() if dtype.name == "geometry"]
     if not shapes:
         return frame, None
-    name = getattr(frame, "active_geometry_name", None) or shapes[0]
+    usual = "geometry" if "geometry" in shapes else shapes[0]
+    name = getattr(frame, "active_geometry_name", None) or usual
     return need("pandas").DataFrame(frame.drop(columns=name)), need("geopandas").GeoSeries(
         frame[name]
     )
@@ -49,6 +51,11 @@ def layer(name: str, frame: Any) -> _native.Layer:
     rows = list(zip(*(_texts(column) for _, column in columns), strict=True)) or [()] * len(table)
     if geometry is None:
         return _native.Layer.table(names, rows)
+    if frame.ndim == 2 and not getattr(frame, "active_geometry_name", None):
+        warn(
+            f"{name}: it is placed by its column of shapes, {geometry.name!r}, which after a join "
+            "may be another layer's; drop that column, or confirm it with set_geometry"
+        )
     crs = geometry.crs and as_wkt(geometry.crs)
     return _native.Layer.features(name, names, rows, *_shapes(geometry.to_numpy()), crs)
 

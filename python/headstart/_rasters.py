@@ -50,6 +50,7 @@ class Header:
     description: str
     unit: str | None
     is_depth: bool
+    cell_methods: str
     scale: float = 1.0
     offset: float = 0.0
 
@@ -87,6 +88,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         description=str(array.attrs.get(DESCRIPTION, "")),
         unit=stated_unit(array),
         is_depth=is_depth(array),
+        cell_methods=str(array.attrs.get("cell_methods", "")),
     )
     header = replace(header, **_packing(name, array))
     (least, most), has_mask = valid_range(name, array), has_lost_mask(array)

@@ -1,6 +1,8 @@
 """What a file says, but xarray leaves unapplied or stale, must not make a place safe."""
 
+import geopandas
 import numpy as np
+import pandas as pd
 import pytest
 import rasterio
 import rioxarray
@@ -150,3 +152,26 @@ def test_coordinates_that_only_count_the_maps_cells_are_doubted():
     with pytest.warns(UserWarning, match="saved with no place"):
         headstart.plan(walkable=floor, exits="edge")
     headstart.plan(walkable=floor, exits="edge", crs="local")
+
+
+@pytest.mark.parametrize("methods", ["time: mean", "area: mean time: minimum (interval: 1 h)"])
+def test_slices_that_are_means_are_doubted(tmp_path, methods):
+    study = {**STUDY, "exits": (400035, 5000015), "threshold": 0.3, "horizon": "1s"}
+    depths(cell_methods=methods).rename("h").to_netcdf(tmp_path / "h.nc")
+    for slices in (depths(cell_methods=methods), tmp_path / "h.nc"):
+        with pytest.warns(UserWarning, match="means or minimums"):
+            headstart.plan(slices=slices, **study)
+    headstart.plan(slices=depths(cell_methods="area: mean time: maximum"), **study)
+
+
+def test_shapes_that_a_join_has_brought_are_doubted(tmp_path):
+    homes = pd.DataFrame({"x": [400005, 400015], "y": 5000005, "shelter": "hall"})
+    place = geopandas.points_from_xy([400035], [5000005], crs=32633)
+    shelters = geopandas.GeoDataFrame({"shelter": ["hall"]}, geometry=place)
+    floor = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(32633)
+    study = {"walkable": floor, "exits": shelters}
+    with pytest.warns(UserWarning, match="column of shapes, 'geometry'"):
+        headstart.plan(people=homes[:1].merge(shelters), **study)
+    shelters.merge(homes).to_file(tmp_path / "joined.gpkg")
+    with pytest.warns(UserWarning, match="shape of an earlier row"):
+        headstart.plan(people=tmp_path / "joined.gpkg", **study)

@@ -85,6 +85,8 @@ pub struct Stored {
     pub has_transparency: bool,
     /// Whether values over some limit were taken for nodata.
     pub has_valid_max: bool,
+    /// CF's account of how its values were made, such as `time: mean`.
+    pub cell_methods: String,
 }
 
 /// The least and the greatest integer of a type.

@@ -63,7 +63,8 @@ fn affixes<'a>(key: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
     })
 }
 
-fn pairs(header: &[String]) -> Vec<Pair> {
+/// Every two columns whose names may be those of coordinates.
+pub fn coordinate_pairs(header: &[String]) -> Vec<Pair> {
     let keys: Vec<_> = header.iter().map(|name| column_key(name)).collect();
     let mut pairs = Vec::new();
     for (x_words, y_words, degrees) in AXES {
@@ -104,7 +105,16 @@ impl CoordinateColumns<'_> {
                 return Ok(None);
             }
         }
-        let found = pairs(header);
+        let found = coordinate_pairs(header);
+        if let [first, second, ..] = found[..] {
+            let names = |pair: Pair| [&header[pair.x], &header[pair.y]];
+            ensure!(
+                names(first) != names(second),
+                "several columns are named {} or {}; rename those that are not to be used",
+                header[first.x],
+                header[first.y]
+            );
+        }
         let flags = |pair: &Pair| {
             format!(
                 "\n  --x-column \"{}\" --y-column \"{}\"",

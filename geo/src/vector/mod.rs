@@ -23,7 +23,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use columns::{CoordinateColumns, column_key};
+pub use columns::{CoordinateColumns, column_key, coordinate_pairs};
 pub use interior::Interior;
 pub use numbers::{DecimalMark, is_blank, is_number};
 pub use shape::Shape;

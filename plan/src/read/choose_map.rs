@@ -49,10 +49,7 @@ pub fn system(
     if !raster.grid.georeferenced {
         return Ok(None);
     }
-    if raster.crs.is_none()
-        && counts_cells(raster.grid)
-        && !matches!(assumed, Some(AssumedCrs::Local))
-    {
+    if counts_cells(raster.grid) && !matches!(assumed, Some(AssumedCrs::Local)) {
         log.warn(Warning::CountedCells(layer.clone()));
     }
     let area = raster.grid.bounds();

@@ -1,9 +1,11 @@
 //! Who is on the map: their places, head counts, and own delays and speeds.
 
+use std::collections::HashMap;
+
 use headstart_core::Cell;
 use headstart_core::words::trimmed;
 use headstart_geo::scatter::Sites;
-use headstart_geo::vector::{Feature, Features, Shape, column_key};
+use headstart_geo::vector::{Feature, Features, Shape, column_key, coordinate_pairs, is_number};
 use headstart_geo::{Bounds, Source, units};
 
 use super::areas::{Counted, extent, warn_if_large};
@@ -128,6 +130,31 @@ pub fn read<'a>(
     })
 }
 
+/// The rows that share a place, though their columns put them apart, as homes do that were joined to shelters.
+fn joined_rows(features: &Features, people: &[Evacuee]) -> Vec<String> {
+    let pairs = coordinate_pairs(&features.columns);
+    if features.is_table || pairs.is_empty() {
+        return Vec::new();
+    }
+    let mut firsts = HashMap::new();
+    let rows = features.features.iter().zip(people);
+    let joined = rows.filter(|(_, person)| {
+        person.place.is_some_and(|at| {
+            let first = *firsts
+                .entry([at.x, at.y].map(f64::to_bits))
+                .or_insert(*person);
+            pairs
+                .iter()
+                .flat_map(|pair| [pair.x, pair.y])
+                .any(|column| {
+                    let [one, other] = [first, person].map(|it| &it.attributes[column]);
+                    one != other && is_number(one) && is_number(other)
+                })
+        })
+    });
+    joined.map(|(row, _)| features.place_of(row)).collect()
+}
+
 fn from_layer<'a>(
     options: &PeopleOptions,
     (usual_delay, by, rule): (f64, By, AreaRule),
@@ -204,6 +231,7 @@ fn from_layer<'a>(
         (RowFault::NoCount, uncounted),
         (RowFault::NoDelay, undelayed),
         (RowFault::TinyDelay, hasty),
+        (RowFault::SharedShape, joined_rows(features, &people)),
     ] {
         log.warn_of(layer, fault, rows);
     }

@@ -37,6 +37,7 @@ struct Header {
     description: String,
     unit: Option<String>,
     is_depth: bool,
+    cell_methods: String,
 }
 
 #[pymethods]
@@ -74,6 +75,7 @@ impl Layer {
             raster.description.clone_from(&header.description);
             raster.unit.clone_from(&header.unit);
             raster.is_depth = header.is_depth;
+            raster.stored.cell_methods.clone_from(&header.cell_methods);
             Ok(raster)
         };
         let content = Content::Raster(Arc::new(loader));

@@ -228,6 +228,7 @@ impl Variable {
                 has_valid_max: ["valid_max", "valid_range"]
                     .iter()
                     .any(|it| self.data.get(it).is_some()),
+                cell_methods: self.stated(&["cell_methods"]).unwrap_or_default(),
                 ..Stored::default()
             },
             ..Raster::new(grid, values, Kind::Values)

@@ -4,6 +4,7 @@
 //! ferries do not run. Where a tag has several values, the most cautious counts.
 
 use headstart_geo::units;
+use headstart_geo::vector::is_blank;
 use serde::{Deserialize, Serialize};
 
 use super::tags::{Tags, UNBUILT};
@@ -152,8 +153,8 @@ impl Tags<'_> {
     /// An access tag that is not known leaves the decision to a more general one.
     fn is_known(self, key: &str) -> bool {
         let is_missing =
-            |word: &String| ["unknown", "<na>", "<null>", "null", "nan"].contains(&&**word);
-        !self.words(key).iter().all(is_missing)
+            |word: &String| ["unknown", "<na>", "<null>"].contains(&&**word) || is_blank(word);
+        self.bans(key) || !self.words(key).iter().all(is_missing)
     }
 
     /// Whether they close a way or a node to everyone.
@@ -229,7 +230,7 @@ impl Tags<'_> {
     pub fn directions(self) -> Option<[bool; 2]> {
         let key = ONEWAY_KEYS
             .into_iter()
-            .find(|key| !self.get(key).is_empty());
+            .find(|key| !self.words(key).is_empty());
         let words = self.words(key.unwrap_or("oneway"));
         let [forth, back] = self
             .directed_keys()

@@ -93,6 +93,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=service|access=No restrictions", [4, 15]),
         ("highway=service|access=['no;private', 'yes']", [0, 0]),
         ("highway=service|access=no|motor_vehicle=unknown", [0, 0]),
+        ("highway=service|access=no|vehicle=N/A", [0, 0]),
         ("highway=motorway|foot=use_sidepath", [0, 90]),
         ("highway=service|access=Washed out", [0, 0]),
         ("highway=service|maxspeed:backward=100", [4, 15]),
@@ -141,6 +142,7 @@ fn only_cars_keep_to_one_way() {
         ("oneway=no|oneway:motor_vehicle=-1", [false, true]),
         ("motor_vehicle:forward=no", [false, true]),
         ("vehicle:backward=no", [true, false]),
+        ("oneway=-1|oneway:vehicle=;", [false, true]),
         ("access:forward=no|motorcar:forward=unknown", [false, true]),
         ("access:forward=no|motorcar:forward=yes", [true, true]),
     ] {
