@@ -293,6 +293,10 @@ pub enum Warning {
     LongBridges(Source, Vec<String>, bool),
     #[error("a line that is closed, gated, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
     OverlaidRoads(usize, Point),
+    #[error(
+        "a road runs exactly through the corner at {0}, and so may pass between two cells that the hazard has taken; give a small --standoff"
+    )]
+    RoadAtCorner(Point),
     #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
     JoinedLevels(usize, Point),
     #[error(
@@ -438,9 +442,9 @@ pub enum Warning {
     )]
     BlankSlice(Source),
     #[error(
-        "{0}: its cell_methods say that it holds means or minimums, which pass the threshold later than the hazard does, or never; give snapshots or maximums"
+        "the hazard's cell_methods say `{0}`, which can show it later than it comes, or never; give each moment of each run. If ncrcat has only joined files, it added those words in error"
     )]
-    AveragedSlices(Source),
+    AveragedHazard(String),
     #[error(
         "slices seem to be missing after {0}; a hazard that comes and goes in that time is not seen"
     )]
@@ -558,6 +562,10 @@ pub enum RowFault {
         "with the shape of an earlier row but other coordinates in its columns, placed by the shape; after a join, that may be another layer's"
     )]
     SharedShape,
+    #[error(
+        "with a part under 0.2 m wide that crosses a road and is an exit there, though it may be a sliver that an overlay left"
+    )]
+    Sliver,
     #[error(
         "with a line that does not end where it starts, closed by a straight side; if it is only a front, what lies behind it counts as clear"
     )]

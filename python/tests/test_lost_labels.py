@@ -154,14 +154,20 @@ def test_coordinates_that_only_count_the_maps_cells_are_doubted():
     headstart.plan(walkable=floor, exits="edge", crs="local")
 
 
-@pytest.mark.parametrize("methods", ["time: mean", "area: mean time: minimum (interval: 1 h)"])
+@pytest.mark.parametrize("methods", ["time:area: mean", "area: mean time: minimum (interval: 1 h)"])
 def test_slices_that_are_means_are_doubted(tmp_path, methods):
     study = {**STUDY, "exits": (400035, 5000015), "threshold": 0.3, "horizon": "1s"}
     depths(cell_methods=methods).rename("h").to_netcdf(tmp_path / "h.nc")
     for slices in (depths(cell_methods=methods), tmp_path / "h.nc"):
-        with pytest.warns(UserWarning, match="means or minimums"):
+        with pytest.warns(UserWarning, match="cell_methods"):
             headstart.plan(slices=slices, **study)
     headstart.plan(slices=depths(cell_methods="area: mean time: maximum"), **study)
+
+
+def test_arrivals_that_are_means_of_runs_are_doubted():
+    arrival = xr.DataArray(np.full((2, 4), 900), PLACES, attrs={"cell_methods": "run: mean"})
+    with pytest.warns(UserWarning, match="run: mean"):
+        escape(arrival=arrival.rio.write_crs(32633), time_unit="s")
 
 
 def test_shapes_that_a_join_has_brought_are_doubted(tmp_path):

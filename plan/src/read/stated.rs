@@ -188,3 +188,22 @@ pub fn doubt_mask(layer: &Source, raster: &Raster, log: &Log) {
         log.warn(Warning::LikelyNodata(layer.clone(), found, in_file(raster)));
     }
 }
+
+/// Warns if CF's `cell_methods` say that a hazard is an average over times or runs, or their `hopeful` extreme.
+pub fn doubt_means(raster: &Raster, hopeful: &str, log: &Log) {
+    let methods = raster.stored.cell_methods.to_lowercase().replace(':', ": ");
+    let words = Vec::from_iter(methods.split_whitespace());
+    let is_place = |name: &str| {
+        let parts = ["area", "lat", "lon", "east", "north", "face", "node"];
+        ["x:", "y:"].contains(&name) || parts.iter().any(|it| name.contains(it))
+    };
+    // Several names may share one method, as in `area: time: mean`.
+    for entry in words.split_inclusive(|word| !word.ends_with(':')) {
+        if let [names @ .., method] = entry
+            && ["mean", "median", "mode", "mid_range", hopeful].contains(method)
+            && !names.iter().all(|name| is_place(name))
+        {
+            log.warn(Warning::AveragedHazard(entry.join(" ")));
+        }
+    }
+}

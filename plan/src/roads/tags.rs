@@ -98,7 +98,8 @@ impl<'a> Tags<'a> {
     }
 
     /// The least of its quantities that are above zero. One with no unit is in `usual` ones, and
-    /// so is the least number in a text that is not understood, such as `30|50` or `DE:zone30`.
+    /// so is the least number in a text that is not understood, such as `30|50` or `DE:zone30`,
+    /// unless that names a smaller unit, as `3-4 ft` does.
     pub(super) fn least(self, key: &str, usual: f64, unit: fn(&str) -> Option<f64>) -> Option<f64> {
         let amount = |word: &str| {
             // `0,9` is a fraction, but `50,30` may be a list.
@@ -120,9 +121,17 @@ impl<'a> Tags<'a> {
                 .is_some_and(|it| it.ends_with(char::is_alphabetic));
             item.split(move |it| is_list && it == ',').map(str::trim)
         };
+        let roughly = |item: &str| {
+            let mut names = item
+                .split(|it: char| !it.is_alphabetic())
+                .filter(|it| !it.is_empty());
+            let in_feet = || unit("ft").filter(|_| item.contains('\''));
+            let named = names.find_map(unit).or_else(in_feet);
+            Some(least_number(item)? * named.map_or(usual, |size| size.min(usual)))
+        };
         self.list(key)
             .flat_map(parts)
-            .filter_map(|item| amount(item).or_else(|| Some(least_number(item)? * usual)))
+            .filter_map(|item| amount(item).or_else(|| roughly(item)))
             .filter(|it| it.is_normal() && *it > 0.0)
             .reduce(f64::min)
     }

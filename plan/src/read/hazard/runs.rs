@@ -76,6 +76,7 @@ fn read(
     log: &Log,
 ) -> Result<Hazard> {
     let mut raster = rasters.quantities(layer, &nodata.values, log)?;
+    stated::doubt_means(&raster, "maximum", log);
     let has_gaps = || par_count(&raster.values, f32::is_nan) > 0;
     let given = runs.unit.unwrap_or(TimeUnit::S);
     let is_own = within(layer, written::check(&raster.description, given, has_gaps))?;

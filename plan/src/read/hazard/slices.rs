@@ -74,9 +74,7 @@ pub fn read(
         stated::refuse_sentinels(layer, &slice, stated::is_low_sentinel, stated::BY_FLAG)?;
         let doubted = stated::doubt_depths(layer, &slice)?;
         doubt = doubt.or(doubted);
-        if index == 0 && is_averaged(&slice.stored.cell_methods) {
-            log.warn(Warning::AveragedSlices(layer.clone()));
-        }
+        stated::doubt_means(&slice, "minimum", log);
         let series = series.get_or_insert_with(|| Series::new(&slice, is_dry));
         if !slice.placement().has_cells_of(&series.cells) {
             return Err(Error::OtherGrid(slices[0].1.clone()).at(layer));
@@ -127,17 +125,6 @@ pub fn read(
     let mut hazard = Hazard::new(cells, clear_until);
     hazard.doubt(&unknown);
     Ok(hazard)
-}
-
-/// Whether CF's `cell_methods` say that a value may be less than the greatest of its time step or runs.
-fn is_averaged(methods: &str) -> bool {
-    let words = Vec::from_iter(methods.split_whitespace());
-    words.array_windows().any(|[over, method]| {
-        let is_place = ["area:", "x:", "y:"].contains(over)
-            || ["lat", "lon"].iter().any(|it| over.starts_with(it));
-        let is_less = ["mean", "median", "minimum", "mode", "mid_range"].contains(method);
-        over.ends_with(':') && !is_place && is_less
-    })
 }
 
 /// The slice before a gap in a series that is otherwise evenly spaced.

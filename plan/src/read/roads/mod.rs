@@ -8,6 +8,7 @@ mod closures;
 mod exits;
 mod lines;
 mod open;
+mod slips;
 mod tags;
 
 use headstart_core::Grid;
@@ -108,6 +109,8 @@ pub fn read(
         vectors,
         log,
     );
+    slips::doubt_corners(&roads, grid, hazard.arrival(), log);
+    slips::doubt_slivers(&roads, &options.exits, vectors, log);
     let faults = roads.faults(grid.bounds());
     let named = exits::add_named(&mut roads, options, (snap, walking), rasters, vectors, log)?;
     let closures = closures::close(

@@ -26,6 +26,10 @@ fn widths_and_lanes_as_they_are_written() {
         ("width=2'12\"", 91),
         ("width=['4', \"3'\"]", 91),
         ("width=0,9", 90),
+        ("width=2 ft 6 in", 61),
+        ("width=approx. 3-4 feet", 91),
+        ("width=~3'", 91),
+        ("width=~50cm", 50),
         ("est_width=2", 200),
     ] {
         let width = |profile: Profile, tags: Tags| profile.street(tags).unwrap().width.unwrap();

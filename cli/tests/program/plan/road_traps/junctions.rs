@@ -166,3 +166,28 @@ fn the_walk_to_an_exit_is_no_way_onto_a_motorway() {
         assert_eq!(site.column("status"), status);
     }
 }
+
+#[test]
+fn a_road_between_two_corners_of_the_hazard_is_doubted() {
+    for (end, is_doubted) in [([150, 150], true), ([150, 140], false)] {
+        let diagonal = (json!([[50, 50], end]), json!({"highway": "service"}));
+        let site = site("0 900 900 900 / 900 0 900 900", &[diagonal]);
+        let warnings = site.plan(STUDY).err;
+        assert_eq!(
+            warnings.contains("corner at 100,100"),
+            is_doubted,
+            "{warnings}"
+        );
+    }
+}
+
+#[test]
+fn an_exit_that_is_a_sliver_is_doubted() {
+    for (east, is_doubted) in [(120.001, true), (121.0, false)] {
+        let site = site(LATE, &[]);
+        let ring = json!([[[120, 0], [east, 0], [east, 99], [120, 99], [120, 0]]]);
+        site.features("safe.geojson", &[("Polygon", ring, json!({}))]);
+        let warnings = site.plan(&format!("{STUDY} --exits safe.geojson")).err;
+        assert_eq!(warnings.contains("sliver"), is_doubted, "{warnings}");
+    }
+}
