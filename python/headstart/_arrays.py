@@ -130,6 +130,8 @@ def mask(name: str, cells: object, shape: Shape, speed: Raster | None = None) ->
                 f"{name}: {np.ma.getmaskarray(values).sum():,} cells are masked, and count as clear"
             )
         marks: NDArray[np.bool_] = np.ma.filled(grid(name, values, shape), False)
+        if name in ("exits", "refuges") and marks.size > 1 and marks.all():
+            warn(f"{name}: every cell is one; astype(bool) makes NaN true")
         return np.ascontiguousarray(marks).view(np.uint8)
     listed = pairs(name, values if values.ndim else cells, shape)
     if speed is not None:
@@ -149,6 +151,8 @@ def _cell_array(name: str, cells: object) -> NDArray[Any]:
             f"{name}: a tuple of two arrays could be rows and columns, or two cells; "
             "give a list of pairs, or use np.argwhere in place of np.nonzero"
         )
+    if [str(key).lower() for key in getattr(cells, "columns", [])] in (["x", "y"], ["col", "row"]):
+        warn(f"{name}: its first column is read as the row, and its second as the column")
     return array(name, cells)
 
 

@@ -163,6 +163,10 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
                 f"cell_size: the width is that of a step along {labels.dims[1]!r}, the last "
                 f"dimension of {labels.name}; swap the two sizes, or transpose it"
             )
+    # Cells that are too large are cautious for a walker, but slow a hazard down.
+    step = max(steps.values(), default=0)
+    if labels.name == "rate" and not unit and step > 1 and _is_larger(max(sizes), step):
+        _arrays.warn(f"cell_size: it is over the spacing of {labels.name}, so the hazard is late")
     return sizes[0], sizes[-1]
 
 

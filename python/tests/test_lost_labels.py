@@ -164,10 +164,13 @@ def test_slices_that_are_means_are_doubted(tmp_path, methods):
     headstart.plan(slices=depths(cell_methods="area: mean time: maximum"), **study)
 
 
-def test_arrivals_that_are_means_of_runs_are_doubted():
-    arrival = xr.DataArray(np.full((2, 4), 900), PLACES, attrs={"cell_methods": "run: mean"})
-    with pytest.warns(UserWarning, match="run: mean"):
-        escape(arrival=arrival.rio.write_crs(32633), time_unit="s")
+def test_arrivals_that_are_means_of_runs_are_doubted(tmp_path):
+    attrs = {"cell_methods": "simulation: mean"}
+    arrival = xr.DataArray(np.full((2, 4), 900.0), PLACES, attrs=attrs).rio.write_crs(32633)
+    arrival.rio.to_raster(tmp_path / "mean.tif")
+    for given in (arrival, tmp_path / "mean.tif"):
+        with pytest.warns(UserWarning, match="simulation: mean"):
+            escape(arrival=given, time_unit="s")
 
 
 def test_shapes_that_a_join_has_brought_are_doubted(tmp_path):
@@ -181,3 +184,13 @@ def test_shapes_that_a_join_has_brought_are_doubted(tmp_path):
     shelters.merge(homes).to_file(tmp_path / "joined.gpkg")
     with pytest.warns(UserWarning, match="shape of an earlier row"):
         headstart.plan(people=tmp_path / "joined.gpkg", **study)
+
+
+def test_arguments_that_would_flatter_are_doubted():
+    ground = xr.DataArray(np.ones((2, 4)), PLACES)
+    with pytest.warns(UserWarning, match="hazard is late"):
+        headstart.spread(ground, (0, 0), cell_size=30)
+    with pytest.warns(UserWarning, match="makes NaN true"):
+        headstart.deadline(ground, None, ground.where(False).astype(bool), cell_size=10)
+    with pytest.warns(UserWarning, match="read as the row"):
+        headstart.deadline(ground, None, pd.DataFrame({"x": [1], "y": [0]}), cell_size=10)

@@ -44,6 +44,7 @@ pub struct Notes {
     pub coding: Coding,
     pub is_alpha: bool,
     pub is_depth: Option<bool>,
+    pub cell_methods: Option<String>,
 }
 
 pub struct Page {
@@ -72,6 +73,7 @@ impl Notes {
             other => {
                 match other {
                     "description" => self.name = text()?,
+                    "cell_methods" => self.cell_methods = text()?,
                     "unittype" => self.unit = text()?,
                     "units" => self.unit = self.unit.take().or(text()?),
                     "colorinterp" => self.is_alpha = item.text()?.eq_ignore_ascii_case("alpha"),
@@ -99,6 +101,7 @@ impl Notes {
             coding: self.coding.or(other.coding),
             is_alpha: self.is_alpha || other.is_alpha,
             is_depth: self.is_depth.or(other.is_depth),
+            cell_methods: self.cell_methods.or(other.cell_methods),
         }
     }
 }
@@ -202,7 +205,7 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
     let mut noted = BTreeMap::<_, Notes>::new();
     // Without one, it does not matter whether the rest is sound.
     let matters = |text: &&str| {
-        let mut keys = ["role", "NODATA_VALUES"]
+        let mut keys = ["role", "NODATA_VALUES", "cell_methods"]
             .into_iter()
             .chain(DIRECTION_KEYS)
             .chain(units::KEYS);
@@ -219,6 +222,7 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
         let plain = || match item.attribute("name")? {
             name if units::KEYS.contains(&&*name) => Some("units".into()),
             name if DIRECTION_KEYS.contains(&&*name) => Some("direction".into()),
+            name if name == "cell_methods" => Some(name),
             name if name == "NODATA_VALUES" && !item.text().ok()?.trim().contains(' ') => {
                 Some("nodatavalue".into())
             }

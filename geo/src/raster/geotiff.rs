@@ -157,6 +157,7 @@ impl Tiff {
             name: notes.name.clone().unwrap_or_default(),
             ..Raster::new(grid, values, Kind::Values)
         };
+        raster.stored.cell_methods = notes.cell_methods.clone().unwrap_or_default();
         let colours = image.photometric_interpretation();
         if colours == Some(WHITE_IS_ZERO) || is_drawing(image, &raster) {
             let words = "its numbers are read, and not its colours; save a floor plan as PNG";

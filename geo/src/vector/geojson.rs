@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -41,19 +41,7 @@ struct Object<'a> {
 
 pub fn read(text: &str) -> Result<Features> {
     let root: Object = serde_json::from_str(text).context("this is not valid GeoJSON")?;
-    // The 2008 edition of the format could name a system, and GDAL still writes that.
-    // PostGIS writes it in each geometry.
-    let of_geometry = (root.features.iter().flatten().chain([&root]))
-        .find_map(|it| it.geometry.as_ref()?.crs.as_ref());
-    let system = match root.crs.as_ref().or(of_geometry) {
-        Some(crs) => {
-            let name = crs["properties"]["name"]
-                .as_str()
-                .context("its crs has no name")?;
-            System::Stated(Box::new(Crs::parse(name)?))
-        }
-        None => System::DegreesIfTheyFit,
-    };
+    let system = system(&root)?;
     let is_partial = root
         .properties
         .as_ref()
@@ -121,6 +109,42 @@ pub fn read(text: &str) -> Result<Features> {
     let partial = "the server that wrote it left features out; fetch its other pages";
     read.warnings.extend(is_partial.then(|| partial.into()));
     Ok(read)
+}
+
+/// The 2008 edition of the format could name a system on any object. GDAL still writes that on the
+/// collection, and PostGIS on each geometry that is not in WGS 84.
+fn system(root: &Object) -> Result<System> {
+    let features = root
+        .features
+        .as_deref()
+        .unwrap_or(std::slice::from_ref(root));
+    let mut stated = Vec::from_iter(features.iter().filter_map(|feature| {
+        let own = &feature.geometry.as_ref()?.crs;
+        Some(
+            own.as_deref()
+                .or(feature.crs.as_deref())
+                .or(root.crs.as_deref()),
+        )
+    }));
+    stated.extend(stated.is_empty().then_some(root.crs.as_deref()));
+    stated.dedup();
+    if stated == [None] {
+        return Ok(System::DegreesIfTheyFit);
+    }
+    let parse = |crs: Option<&Value>| {
+        let name = crs.map_or(Some("EPSG:4326"), |it| it["properties"]["name"].as_str());
+        Crs::parse(name.context("its crs has no name")?)
+    };
+    let first = parse(stated[0])?;
+    for &crs in &stated[1..] {
+        let other = parse(crs)?.name;
+        ensure!(
+            other == first.name,
+            "it has features in both {} and {other}; put them all in one system",
+            first.name
+        );
+    }
+    Ok(System::Stated(Box::new(first)))
 }
 
 /// An empty point is `[]`, or has nulls for its numbers.
@@ -199,6 +223,23 @@ mod tests {
             read.points()
                 .eq([Point::new(1.0, 2.0), Point::new(3.0, 4.0)])
         );
+    }
+
+    #[test]
+    fn features_in_two_systems_are_refused() {
+        let feature = |name: &str| {
+            let crs = (!name.is_empty()).then(|| serde_json::json!({"properties": {"name": name}}));
+            serde_json::json!({"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2], "crs": crs}})
+        };
+        for (names, is_read) in [
+            (["EPSG:4326", "EPSG:4267"], false),
+            (["", "EPSG:4267"], false),
+            (["", "urn:ogc:def:crs:OGC:1.3:CRS84"], true),
+        ] {
+            let all =
+                serde_json::json!({"type": "FeatureCollection", "features": names.map(feature)});
+            assert_eq!(read(&all.to_string()).is_ok(), is_read, "{names:?}");
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What a raster says of its values, and what it should have said.
 
 use headstart_geo::raster::Raster;
+use headstart_geo::text::words;
 use headstart_geo::{Source, units};
 
 use crate::log::Log;
@@ -191,16 +192,19 @@ pub fn doubt_mask(layer: &Source, raster: &Raster, log: &Log) {
 
 /// Warns if CF's `cell_methods` say that a hazard is an average over times or runs, or their `hopeful` extreme.
 pub fn doubt_means(raster: &Raster, hopeful: &str, log: &Log) {
-    let methods = raster.stored.cell_methods.to_lowercase().replace(':', ": ");
-    let words = Vec::from_iter(methods.split_whitespace());
+    let methods = raster.stored.cell_methods.replace(':', ": ");
+    let terms = Vec::from_iter(methods.split_whitespace());
     let is_place = |name: &str| {
-        let parts = ["area", "lat", "lon", "east", "north", "face", "node"];
-        ["x:", "y:"].contains(&name) || parts.iter().any(|it| name.contains(it))
+        let starts = ["area", "lat", "lon", "east", "north", "face", "node"];
+        let is_axis = |word: &String| {
+            word == "x" || word == "y" || starts.iter().any(|it| word.starts_with(it))
+        };
+        words(name).iter().any(is_axis)
     };
     // Several names may share one method, as in `area: time: mean`.
-    for entry in words.split_inclusive(|word| !word.ends_with(':')) {
+    for entry in terms.split_inclusive(|word| !word.ends_with(':')) {
         if let [names @ .., method] = entry
-            && ["mean", "median", "mode", "mid_range", hopeful].contains(method)
+            && ["mean", "average", "median", "mode", "mid_range", hopeful].contains(method)
             && !names.iter().all(|name| is_place(name))
         {
             log.warn(Warning::AveragedHazard(entry.join(" ")));

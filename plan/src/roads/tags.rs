@@ -125,8 +125,11 @@ impl<'a> Tags<'a> {
             let mut names = item
                 .split(|it: char| !it.is_alphabetic())
                 .filter(|it| !it.is_empty());
-            let in_feet = || unit("ft").filter(|_| item.contains('\''));
-            let named = names.find_map(unit).or_else(in_feet);
+            let marked =
+                |marks: &str, name| unit(name).filter(|_| item.contains(|it| marks.contains(it)));
+            let named = (names.find_map(unit))
+                .or_else(|| marked("'’′´`", "ft"))
+                .or_else(|| marked("\"”″", "in"));
             Some(least_number(item)? * named.map_or(usual, |size| size.min(usual)))
         };
         self.list(key)

@@ -2,11 +2,12 @@
 
 use headstart_core::Grid;
 use headstart_geo::outline::Outline;
+use headstart_geo::segment::Segment;
 use headstart_geo::vector::{Feature, Shape};
 use headstart_geo::{GridSpec, Point};
 use rayon::prelude::*;
 
-use super::covered;
+use super::{TOUCHING, covered};
 use crate::Warning;
 use crate::log::Log;
 use crate::options::ExitOptions;
@@ -50,16 +51,24 @@ pub fn doubt_slivers(roads: &Roads, options: &ExitOptions, vectors: &Vectors, lo
     let has_sliver = |shape: &Shape| {
         matches!(shape, Shape::Polygon(_)) && {
             let outline = Outline::new(shape);
-            let is_thin = |span: &Span| {
-                let inside = outline
-                    .covered(roads.segment(span.section), 0.0)
-                    .into_iter();
-                let held =
-                    inside.map(|(from, to)| (to.min(span.to) - from.max(span.from)).max(0.0));
-                2.0 * held.sum::<f64>() < span.to - span.from
+            let crosses = |span: Span| {
+                // Carried on, so that a sliver is crossed even if the road has a vertex in it.
+                let own = roads.segment(span.section);
+                let more = 1.0 / roads.metres(span.section);
+                let road = Segment::new(own.at(-more), own.at(1.0 + more));
+                let inside = outline.covered(road, 0.0);
+                let is_thin = |&(from, to): &(f64, f64)| {
+                    let held = inside
+                        .iter()
+                        .map(|it| (it.1.min(to) - it.0.max(from)).max(0.0));
+                    0.0 < from && to < 1.0 && 2.0 * held.sum::<f64>() < to - from
+                };
+                outline
+                    .covered(road, TOUCHING / roads.unit)
+                    .iter()
+                    .any(is_thin)
             };
-            let mut spans = covered(roads, &outline).into_iter();
-            spans.any(|span| 0.0 < span.from && span.to < 1.0 && is_thin(&span))
+            covered(roads, &outline).into_iter().any(crosses)
         }
     };
     let exits = options.exits.iter().filter_map(ExitChoice::place);

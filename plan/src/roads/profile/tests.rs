@@ -30,6 +30,9 @@ fn widths_and_lanes_as_they_are_written() {
         ("width=approx. 3-4 feet", 91),
         ("width=~3'", 91),
         ("width=~50cm", 50),
+        ("width=3’", 91),
+        ("width=36″", 91),
+        ("width=36-40\"", 91),
         ("est_width=2", 200),
     ] {
         let width = |profile: Profile, tags: Tags| profile.street(tags).unwrap().width.unwrap();

@@ -183,9 +183,13 @@ fn a_road_between_two_corners_of_the_hazard_is_doubted() {
 
 #[test]
 fn an_exit_that_is_a_sliver_is_doubted() {
-    for (east, is_doubted) in [(120.001, true), (121.0, false)] {
+    for (west, east, is_doubted) in [
+        (120, 120.001, true),
+        (200, 200.001, true),
+        (200, 201.0, false),
+    ] {
         let site = site(LATE, &[]);
-        let ring = json!([[[120, 0], [east, 0], [east, 99], [120, 99], [120, 0]]]);
+        let ring = json!([[[west, 0], [east, 0], [east, 99], [west, 99], [west, 0]]]);
         site.features("safe.geojson", &[("Polygon", ring, json!({}))]);
         let warnings = site.plan(&format!("{STUDY} --exits safe.geojson")).err;
         assert_eq!(warnings.contains("sliver"), is_doubted, "{warnings}");
