@@ -65,6 +65,20 @@ impl Outline {
         Some(self.sides.segments[nearest.segment].at(nearest.share))
     }
 
+    /// The sides along which an area is less than this wide.
+    pub fn thin_sides(&self, width: f64) -> impl Iterator<Item = Segment> {
+        let is_thin = move |side: &Segment| {
+            let (middle, scale) = (side.at(0.5), width / side.length());
+            let (x, y) = (side.to.x - side.from.x, side.to.y - side.from.y);
+            let beside = |by: f64| Point::new(middle.x - by * y, middle.y + by * x);
+            scale.is_finite()
+                && self.sides.within(middle, width).len() > 1
+                && !self.holds(beside(scale))
+                && !self.holds(beside(-scale))
+        };
+        self.sides.segments.iter().copied().filter(is_thin)
+    }
+
     /// Whether a point is inside. One on the side that two areas share is inside one of them.
     pub fn holds(&self, point: Point) -> bool {
         let crosses = |side: &usize| {

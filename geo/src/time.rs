@@ -24,7 +24,7 @@ pub enum Stamp {
 pub struct Epoch {
     /// Seconds from 1970.
     date: f64,
-    /// False for a model's calendar, such as one of 360 days.
+    /// False for a model's calendar, such as one of 360 days, and for the Julian years of the standard one.
     is_gregorian: bool,
 }
 
@@ -43,8 +43,10 @@ impl Stamp {
     /// A value in CF units, such as `hours since 2021-01-01`.
     pub fn in_units(value: f64, units: &str, calendar: &str) -> Option<Self> {
         let units = units.trim().to_lowercase();
-        let is_gregorian = ["", "standard", "gregorian", "proleptic_gregorian"]
-            .contains(&calendar.to_lowercase().as_str());
+        let is_gregorian = |start| match calendar.to_lowercase().as_str() {
+            "" | "standard" | "gregorian" => date(start) >= date("1582-10-15"),
+            other => other == "proleptic_gregorian",
+        };
         value.is_finite().then_some(())?;
         Some(match split_dated(&units) {
             Some((unit, start)) => Self::Since {
@@ -52,7 +54,7 @@ impl Stamp {
                 unit: seconds_in(unit)?,
                 epoch: Epoch {
                     date: date(start)?,
-                    is_gregorian,
+                    is_gregorian: is_gregorian(start),
                 },
             },
             None if units.is_empty() => Self::Bare(value),
@@ -318,6 +320,8 @@ mod tests {
         };
         assert_eq!(pair("standard").unwrap(), [0.0, 1800.0]);
         assert!(pair("noleap").is_err());
+        let at = |units| Stamp::in_units(1e6, units, "standard").unwrap();
+        assert!(elapsed(&["days since 1-1-1", "days since 1900-1-1"].map(at), 1.0).is_err());
         assert_eq!(Stamp::in_units(1.0, "months since 2021-01-01", ""), None);
     }
 }

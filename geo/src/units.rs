@@ -17,7 +17,9 @@ const LENGTHS: [(&[&str], f64); 9] = [
     (&["ch", "chain"], 66.0 * FOOT),
 ];
 
-const TIMES: [(&[&str], f64); 5] = [
+const TIMES: [(&[&str], f64); 7] = [
+    (&["nanosecond"], 1e-9),
+    (&["microsecond"], 1e-6),
     (&["ms", "msec", "millisecond"], 1e-3),
     (&["s", "sec", "second"], 1.0),
     (&["min", "minute"], 60.0),

@@ -297,6 +297,10 @@ pub enum Warning {
         "a road runs exactly through the corner at {0}, and so may pass between two cells that the hazard has taken; give a small --standoff"
     )]
     RoadAtCorner(Point),
+    #[error(
+        "{0} has a sliver under 0.2 m wide, as at {1}, which counts as a way out; if an overlay left it, buffer the polygons by -0.2 m"
+    )]
+    Sliver(Source, Point),
     #[error("roads on different levels share a vertex at {}, as at {}, and are taken to meet there; if one passes over the other, remove that vertex", count(.0, "place"), .1)]
     JoinedLevels(usize, Point),
     #[error(
@@ -562,10 +566,6 @@ pub enum RowFault {
         "with the shape of an earlier row but other coordinates in its columns, placed by the shape; after a join, that may be another layer's"
     )]
     SharedShape,
-    #[error(
-        "with a part under 0.2 m wide that crosses a road and is an exit there, though it may be a sliver that an overlay left"
-    )]
-    Sliver,
     #[error(
         "with a line that does not end where it starts, closed by a straight side; if it is only a front, what lies behind it counts as clear"
     )]

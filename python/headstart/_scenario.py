@@ -164,8 +164,9 @@ def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
                 f"dimension of {labels.name}; swap the two sizes, or transpose it"
             )
     # Cells that are too large are cautious for a walker, but slow a hazard down.
-    step = max(steps.values(), default=0)
-    if labels.name == "rate" and not unit and step > 1 and _is_larger(max(sizes), step):
+    is_placed = bool(system_of(labels.coords)) or any(step != 1 for step in steps.values())
+    is_large = any(map(_is_larger, sorted([sizes[0], sizes[-1]]), sorted(steps.values())))
+    if labels.name == "rate" and not unit and is_placed and is_large:
         _arrays.warn(f"cell_size: it is over the spacing of {labels.name}, so the hazard is late")
     return sizes[0], sizes[-1]
 

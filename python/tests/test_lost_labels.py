@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import rasterio
+import rasterio.shutil
 import rioxarray
 import xarray as xr
 from rasterio.transform import Affine
@@ -154,7 +155,7 @@ def test_coordinates_that_only_count_the_maps_cells_are_doubted():
     headstart.plan(walkable=floor, exits="edge", crs="local")
 
 
-@pytest.mark.parametrize("methods", ["time:area: mean", "area: mean time: minimum (interval: 1 h)"])
+@pytest.mark.parametrize("methods", ["time:area: Mean", "area: mean time: minimum (interval: 1 h)"])
 def test_slices_that_are_means_are_doubted(tmp_path, methods):
     study = {**STUDY, "exits": (400035, 5000015), "threshold": 0.3, "horizon": "1s"}
     depths(cell_methods=methods).rename("h").to_netcdf(tmp_path / "h.nc")
@@ -168,7 +169,8 @@ def test_arrivals_that_are_means_of_runs_are_doubted(tmp_path):
     attrs = {"cell_methods": "simulation: mean"}
     arrival = xr.DataArray(np.full((2, 4), 900.0), PLACES, attrs=attrs).rio.write_crs(32633)
     arrival.rio.to_raster(tmp_path / "mean.tif")
-    for given in (arrival, tmp_path / "mean.tif"):
+    rasterio.shutil.copy(tmp_path / "mean.tif", tmp_path / "bare.tif", PROFILE="GeoTIFF")
+    for given in (arrival, tmp_path / "mean.tif", tmp_path / "bare.tif"):
         with pytest.warns(UserWarning, match="simulation: mean"):
             escape(arrival=given, time_unit="s")
 

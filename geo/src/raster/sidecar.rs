@@ -145,6 +145,7 @@ fn take_metadata(notes: &mut Notes, metadata: &str) -> Result<()> {
         match item.attribute("key").as_deref() {
             Some(key) if DIRECTION_KEYS.contains(&key) => notes.take("direction", &item)?,
             Some(key) if units::KEYS.contains(&key) => notes.take("units", &item)?,
+            Some(key @ "cell_methods") => notes.take(key, &item)?,
             _ => {}
         }
     }

@@ -114,18 +114,8 @@ pub fn read(text: &str) -> Result<Features> {
 /// The 2008 edition of the format could name a system on any object. GDAL still writes that on the
 /// collection, and PostGIS on each geometry that is not in WGS 84.
 fn system(root: &Object) -> Result<System> {
-    let features = root
-        .features
-        .as_deref()
-        .unwrap_or(std::slice::from_ref(root));
-    let mut stated = Vec::from_iter(features.iter().filter_map(|feature| {
-        let own = &feature.geometry.as_ref()?.crs;
-        Some(
-            own.as_deref()
-                .or(feature.crs.as_deref())
-                .or(root.crs.as_deref()),
-        )
-    }));
+    let mut stated = Vec::new();
+    add_systems(root, None, &mut stated);
     stated.extend(stated.is_empty().then_some(root.crs.as_deref()));
     stated.dedup();
     if stated == [None] {
@@ -145,6 +135,16 @@ fn system(root: &Object) -> Result<System> {
         );
     }
     Ok(System::Stated(Box::new(first)))
+}
+
+/// The system of each simple geometry: its own, or else that of the nearest object around it.
+fn add_systems<'a>(object: &'a Object, outer: Option<&'a Value>, all: &mut Vec<Option<&'a Value>>) {
+    let crs = object.crs.as_deref().or(outer);
+    all.extend(object.coordinates.map(|_| crs));
+    let lists = object.features.iter().chain(&object.geometries).flatten();
+    for inner in lists.chain(object.geometry.as_deref()) {
+        add_systems(inner, crs, all);
+    }
 }
 
 /// An empty point is `[]`, or has nulls for its numbers.

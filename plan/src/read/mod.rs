@@ -96,6 +96,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
     speeds::doubt("--speeds", fastest, options.ground.by(), None, log);
 
     roads::warn_of_idle_capacities(options, &vectors, log);
+    exits::warn_of_slivers(&options.exits, &vectors, &map, log);
     let mut given = match drawn {
         Some(drawn) => Given::Roads(Box::new(drawn)),
         None => {

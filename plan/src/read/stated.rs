@@ -204,7 +204,8 @@ pub fn doubt_means(raster: &Raster, hopeful: &str, log: &Log) {
     // Several names may share one method, as in `area: time: mean`.
     for entry in terms.split_inclusive(|word| !word.ends_with(':')) {
         if let [names @ .., method] = entry
-            && ["mean", "average", "median", "mode", "mid_range", hopeful].contains(method)
+            && ["mean", "average", "median", "mode", "mid_range", hopeful]
+                .contains(&&*method.to_lowercase())
             && !names.iter().all(|name| is_place(name))
         {
             log.warn(Warning::AveragedHazard(entry.join(" ")));

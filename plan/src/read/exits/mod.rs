@@ -1,6 +1,7 @@
 //! The cells where a route may end.
 
 mod seek;
+mod slivers;
 
 use headstart_core::{Cell, Grid};
 use headstart_geo::cellwise::{par_count, par_grid, par_zip};
@@ -9,6 +10,7 @@ use headstart_geo::resample::Overlap;
 use headstart_geo::{Bounds, GridSpec, Placement};
 
 pub use seek::{name_of, name_of_file, seek};
+pub use slivers::warn_of_slivers;
 
 use crate::error::require;
 use crate::inputs::Exits;

@@ -5,10 +5,10 @@
 
 mod capacities;
 mod closures;
+mod corners;
 mod exits;
 mod lines;
 mod open;
-mod slips;
 mod tags;
 
 use headstart_core::Grid;
@@ -109,8 +109,7 @@ pub fn read(
         vectors,
         log,
     );
-    slips::doubt_corners(&roads, grid, hazard.arrival(), log);
-    slips::doubt_slivers(&roads, &options.exits, vectors, log);
+    corners::warn(&roads, grid, hazard.arrival(), log);
     let faults = roads.faults(grid.bounds());
     let named = exits::add_named(&mut roads, options, (snap, walking), rasters, vectors, log)?;
     let closures = closures::close(

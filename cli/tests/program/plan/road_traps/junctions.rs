@@ -182,16 +182,24 @@ fn a_road_between_two_corners_of_the_hazard_is_doubted() {
 }
 
 #[test]
-fn an_exit_that_is_a_sliver_is_doubted() {
-    for (west, east, is_doubted) in [
-        (120, 120.001, true),
-        (200, 200.001, true),
-        (200, 201.0, false),
+fn a_sliver_of_an_exit_or_a_refuge_is_doubted() {
+    for (flag, north, is_doubted) in [
+        ("exits", 50.001, true),
+        ("refuges", 50.001, true),
+        ("exits", 51.0, false),
     ] {
         let site = site(LATE, &[]);
-        let ring = json!([[[west, 0], [east, 0], [east, 99], [west, 99], [west, 0]]]);
+        let ring = json!([[
+            [90, 50],
+            [390, 50],
+            [390, 99],
+            [300, 99],
+            [300, north],
+            [90, north],
+            [90, 50]
+        ]]);
         site.features("safe.geojson", &[("Polygon", ring, json!({}))]);
-        let warnings = site.plan(&format!("{STUDY} --exits safe.geojson")).err;
+        let warnings = site.plan(&format!("{STUDY} --{flag} safe.geojson")).err;
         assert_eq!(warnings.contains("sliver"), is_doubted, "{warnings}");
     }
 }
