@@ -65,8 +65,17 @@ impl Outline {
         Some(self.sides.segments[nearest.segment].at(nearest.share))
     }
 
-    /// The sides along which an area is less than this wide.
+    /// The stretches of its sides along which an area is less than this wide.
     pub fn thin_sides(&self, width: f64) -> impl Iterator<Item = Segment> {
+        // A sliver may taper, so a long side is tried at several places.
+        let parts = move |side: &Segment| {
+            let (side, count) = (
+                *side,
+                (side.length() / width / 10.0).ceil().clamp(1.0, 256.0),
+            );
+            let at = move |part: u32| side.at(f64::from(part) / count);
+            (0..count as u32).map(move |part| Segment::new(at(part), at(part + 1)))
+        };
         let is_thin = move |side: &Segment| {
             let (middle, scale) = (side.at(0.5), width / side.length());
             let (x, y) = (side.to.x - side.from.x, side.to.y - side.from.y);
@@ -76,7 +85,7 @@ impl Outline {
                 && !self.holds(beside(scale))
                 && !self.holds(beside(-scale))
         };
-        self.sides.segments.iter().copied().filter(is_thin)
+        self.sides.segments.iter().flat_map(parts).filter(is_thin)
     }
 
     /// Whether a point is inside. One on the side that two areas share is inside one of them.
@@ -109,6 +118,14 @@ impl Outline {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wedge_is_thin_near_its_tip() {
+        let ring = [(0.0, 0.0), (500.0, 0.0), (500.0, 1.0)].map(|(x, y)| Point::new(x, y));
+        let outline = Outline::new(&Shape::Polygon(vec![ring.to_vec()]));
+        let thin: f64 = outline.thin_sides(0.2).map(Segment::length).sum();
+        assert!((thin - 200.0).abs() < 5.0, "{thin}");
+    }
 
     #[test]
     fn a_ring_that_loops_over_itself_holds_all_that_it_surrounds() {

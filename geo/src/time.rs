@@ -51,7 +51,7 @@ impl Stamp {
         Some(match split_dated(&units) {
             Some((unit, start)) => Self::Since {
                 value,
-                unit: seconds_in(unit)?,
+                unit: units::seconds(unit)?,
                 epoch: Epoch {
                     date: date(start)?,
                     is_gregorian: is_gregorian(start),
@@ -60,7 +60,7 @@ impl Stamp {
             None if units.is_empty() => Self::Bare(value),
             None => Self::Elapsed {
                 value,
-                unit: seconds_in(&units)?,
+                unit: units::seconds(&units)?,
             },
         })
     }
@@ -178,15 +178,6 @@ pub fn check_start(earliest: f64, unit: &str) -> Result<()> {
         crate::text::excerpt(unit)
     );
     Ok(())
-}
-
-/// xarray writes times that are not whole seconds in the two smallest.
-fn seconds_in(unit: &str) -> Option<f64> {
-    match unit.trim() {
-        "nanoseconds" => Some(1e-9),
-        "microseconds" => Some(1e-6),
-        _ => units::seconds(unit),
-    }
 }
 
 /// Seconds from 1970. With no zone, a date is taken to be in UTC.

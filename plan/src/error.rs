@@ -70,7 +70,7 @@ pub enum Error {
     #[error("these are not longitudes and latitudes: they run from {0}")]
     NotDegrees(Bounds),
     #[error(
-        "{own} and the map's {map} may have different datums, and no shift between them is known. If a file names only an ellipsoid, give its datum with --crs (EPSG:4326 for WGS 84); otherwise, add the shift to the datum in its .prj file, as TOWGS84[X,Y,Z]"
+        "{own} and the map's system ({map}) may have different datums, and no shift between them is known. If a file names only an ellipsoid, give its datum with --crs (EPSG:4326 for WGS 84); otherwise, add the shift to the datum in its .prj file, as TOWGS84[X,Y,Z]"
     )]
     UnknownShift { own: String, map: String },
     #[error(

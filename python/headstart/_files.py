@@ -32,6 +32,8 @@ class Band:
     nodata: float | None
     description: str
     warning: str | None = None
+    doubts: Sequence[str] = ()
+    """`plan`'s warnings of what it says of its times."""
     ends: Sequence[tuple[float, float]] = ()
     """The least and the greatest integer that it could store, each with the value it stands for."""
     turns: tuple[bool, bool, bool] = (False, False, False)

@@ -92,7 +92,7 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
         times = read_arrival(name, values, shape, (), job.time_unit or "s", band.description)
         return times if job.time_unit else np.multiply(times, band.seconds or 1, dtype=np.float64)
 
-    faults = {ZERO_IS_NODATA: band.nodata == 0}
+    faults = {ZERO_IS_NODATA: band.nodata == 0} | dict.fromkeys(band.doubts, True)
     if job.time_unit and band.named_seconds and band.seconds is None:
         faults[OTHER_UNIT] = band.named_seconds < _native.seconds_in(job.time_unit)
     if np.isinf(band.values).any() and np.isnan(band.values).any():

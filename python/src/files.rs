@@ -7,7 +7,7 @@ use headstart_geo::raster::{Along, Kind, Member, from_transform};
 use headstart_geo::{self as geo, Placement, Point, Source, units};
 use headstart_plan::Log;
 use headstart_plan::hazard::Hazard;
-use headstart_plan::read::reprojection;
+use headstart_plan::read::{doubt_run, reprojection};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -60,6 +60,9 @@ impl RunFile {
                 "it is a drawing, and holds no times",
             ));
         }
+        let log = Log::silent();
+        doubt_run(&raster, &log);
+        let doubts = Vec::from_iter(log.warnings().iter().map(ToString::to_string));
         let named = raster.unit_in_name(layer, units::seconds).map(|it| it.1);
         let (fields, grid, stored) = (PyDict::new(py), raster.grid, raster.stored);
         let transform = [
@@ -79,6 +82,7 @@ impl RunFile {
         fields.set_item("nodata", raster.nodata)?;
         fields.set_item("description", raster.description)?;
         fields.set_item("warning", raster.warning)?;
+        fields.set_item("doubts", doubts)?;
         fields.set_item("ends", stored.ends)?;
         fields.set_item(
             "turns",

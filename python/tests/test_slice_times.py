@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.shutil
+import rioxarray  # noqa: F401
 import xarray as xr
 
 import headstart
@@ -153,3 +154,31 @@ def test_times_since_1970_and_fractions_with_no_zero(tmp_path):
     slices = [saved(tmp_path / f"d_{name}.tif", 0) for name in (".50", "1.00")]
     with pytest.raises(ValueError, match="or a fraction"):
         escape(slices=slices, threshold=1, time_unit="h")
+
+
+def timed(times):
+    return xr.DataArray(np.zeros((3, 2, 4)), {"time": times} | PLACES).rio.write_crs(32633)
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+@pytest.mark.parametrize(
+    ("times", "words"),
+    [([780, 800, 820], "long after"), ([0, 100, 200], "clock"), ([0, 1, 2], "only count")],
+)
+def test_an_arrays_times_are_doubted_as_a_files_are(times, words):
+    with pytest.warns(UserWarning, match=words):
+        escape(slices=timed(times), threshold=0.3, time_unit="min")
+
+
+def test_an_arrays_seconds_since_1970_are_refused():
+    with pytest.raises(ValueError, match="days after time 0"):
+        escape(slices=timed(1.7e9 + np.arange(3) * 60), threshold=0.3, time_unit="s")
+
+
+@pytest.mark.parametrize(
+    "tags", [{"units": "seconds since 2024-08-14"}, {"cell_methods": "run: mean"}]
+)
+def test_an_ensembles_file_is_doubted_as_in_plan(tmp_path, tags):
+    runs = [saved(tmp_path / "run.tif", 900, **tags)]
+    with pytest.warns(UserWarning, match=next(iter(tags.values()))):
+        headstart.ensemble(np.ones((2, 4)), runs, "edge", time_unit="s", cell_size=10)

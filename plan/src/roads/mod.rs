@@ -182,6 +182,11 @@ impl Roads {
         self.segment(section).length() * self.unit
     }
 
+    /// The time that a section takes. One between two nodes at one place may still hold a gate's delay.
+    pub fn seconds(&self, section: usize) -> f64 {
+        self.metres(section).max(SAME_PLACE) / self.sections[section].speed
+    }
+
     pub fn street(&self, section: usize) -> &Street {
         &self.streets[self.lines[self.sections[section].line].street]
     }
@@ -292,11 +297,7 @@ impl Roads {
     pub fn network(&self) -> Result<Network> {
         let road = |(at, section): (usize, &Section)| {
             let is_usable = section.marks.is_usable();
-            let seconds = if is_usable {
-                self.metres(at) / section.speed
-            } else {
-                0.0
-            };
+            let seconds = if is_usable { self.seconds(at) } else { 0.0 };
             let [forth, back] = self
                 .street(at)
                 .directions

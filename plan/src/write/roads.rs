@@ -127,9 +127,7 @@ fn road(results: &RoadResults, sections: Range<usize>, delay: f64) -> Road<'_> {
         values[pieces.clone()].iter().copied().fold(f32::NAN, pick)
     };
     let deadline = worst(&results.deadline, f32::min).into();
-    let seconds = sections
-        .clone()
-        .map(|at| roads.metres(at) / roads.sections[at].speed);
+    let seconds = sections.clone().map(|at| roads.seconds(at));
     Road {
         origin: origin(roads, first.line),
         oneway: match street.directions {

@@ -3,9 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use headstart_geo::time::is_dated;
-use headstart_plan::Options;
+use headstart_geo::Source;
+use headstart_geo::time::{Stamp, is_dated};
+use headstart_plan::options::values::TimeUnit;
 use headstart_plan::options::{Key, Settings, Value};
+use headstart_plan::read::check_times;
+use headstart_plan::{Log, Options};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -112,7 +115,7 @@ fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>>
     // Times that state their unit need no `time_unit`, and are converted to any that is given.
     let states_unit = timed.iter().all(|(_, time)| time.1.is_some());
     let unit = unit.or(states_unit.then(|| "s".into()));
-    let mut slices = Vec::new();
+    let (mut slices, mut stamps) = (Vec::new(), Vec::new());
     for (layer, (time, own)) in timed {
         let seconds = |unit: &str| time_unit(unit).map(|unit| unit.seconds());
         let time = match (own, &unit) {
@@ -128,6 +131,10 @@ fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>>
             return Err(blame("slices")(fault));
         }
         slices.push((time, layer));
+        stamps.push((time, own.is_some()));
+    }
+    if let Some(unit) = unit.as_deref().and_then(|unit| time_unit(unit).ok()) {
+        check(&stamps, unit)?;
     }
     slices.sort_by(|a, b| a.0.total_cmp(&b.0));
     let named = |(n, (time, layer)): (_, &(f64, &Layer))| {
@@ -139,4 +146,20 @@ fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>>
     implied.extend(Key::named("slice-times").map(|key| (key.name, times)));
     implied.extend(unit.map(|unit| ("time-unit", Value::Text(unit.into()))));
     Ok(implied)
+}
+
+/// `times` are in this unit, each with whether its array said so.
+fn check(times: &[(f64, bool)], given: TimeUnit) -> PyResult<()> {
+    let unit = given.seconds();
+    let stamp = |&(value, is_stated): &(f64, bool)| match is_stated {
+        true => Stamp::Elapsed { value, unit },
+        false => Stamp::Bare(value),
+    };
+    let (stamps, log) = (Vec::from_iter(times.iter().map(stamp)), Log::silent());
+    check_times(&Source::from("<slices>"), &stamps, given, &log).map_err(blame("slices"))?;
+    Python::attach(|py| {
+        let warn = py.import("headstart._arrays")?.getattr("warn")?;
+        let mut warnings = log.warnings().into_iter();
+        warnings.try_for_each(|it| warn.call1((it.to_string(),)).map(drop))
+    })
 }

@@ -91,13 +91,24 @@ fn drop_false_stamps(members: &mut [Member]) {
     }
 }
 
-/// `timed` are the slices with their seconds, earliest first.
-fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
+fn may_count_steps(stamps: &[Stamp]) -> bool {
     let is_counted =
         |[a, b]: &[Stamp; 2]| matches!((a, b), (Stamp::Bare(a), Stamp::Bare(b)) if b - a == 1.0);
-    if let [_, _, .., (time, last)] = timed
-        && stamps.array_windows().all(is_counted)
-    {
+    stamps.len() > 2 && stamps.array_windows().all(is_counted)
+}
+
+/// Checks the times of slices that are in no file, as a file's are.
+pub fn check_times(layer: &Source, stamps: &[Stamp], given: TimeUnit, log: &Log) -> Result<()> {
+    let times = seconds(layer, stamps, Some(given), log)?;
+    if let Some(&last) = times.last().filter(|_| may_count_steps(stamps)) {
+        log.warn(Warning::CountedSlices(layer.clone(), last));
+    }
+    Ok(())
+}
+
+/// `timed` are the slices with their seconds, earliest first.
+fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
+    if let Some((time, last)) = timed.last().filter(|_| may_count_steps(stamps)) {
         log.warn(Warning::CountedSlices(last.layer.clone(), *time));
     }
     let (_, first) = &timed[0];

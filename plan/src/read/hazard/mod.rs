@@ -15,8 +15,8 @@ use headstart_geo::resample::crop;
 use headstart_geo::time::LONGEST_WAIT;
 use headstart_geo::{Point, check_size};
 
-pub use members::listed;
-pub use runs::several_runs;
+pub use members::{check_times, listed};
+pub use runs::{doubt_run, several_runs};
 pub use slice_times::in_order as slices_in_order;
 pub use slices::span as slice_span;
 

@@ -2,6 +2,7 @@
 
 use headstart_core::rounding::rounded_down;
 use headstart_geo::cellwise::{par_count, par_update};
+use headstart_geo::raster::Raster;
 use headstart_geo::{Source, time, units};
 
 use crate::ensemble::{self, each_run};
@@ -67,6 +68,14 @@ pub fn several_runs(options: &HazardOptions, rasters: Rasters) -> Option<(usize,
     (count > 1).then_some((count, Box::new(again)))
 }
 
+/// Warns of what a run says of itself that would make its times late.
+pub fn doubt_run(raster: &Raster, log: &Log) {
+    stated::doubt_means(raster, "maximum", log);
+    if let Some(unit) = raster.unit.as_ref().filter(|unit| time::is_dated(unit)) {
+        log.warn(Warning::DatedArrival(unit.clone()));
+    }
+}
+
 /// One run, on its own grid.
 fn read(
     layer: &Source,
@@ -76,7 +85,6 @@ fn read(
     log: &Log,
 ) -> Result<Hazard> {
     let mut raster = rasters.quantities(layer, &nodata.values, log)?;
-    stated::doubt_means(&raster, "maximum", log);
     let has_gaps = || par_count(&raster.values, f32::is_nan) > 0;
     let given = runs.unit.unwrap_or(TimeUnit::S);
     let is_own = within(layer, written::check(&raster.description, given, has_gaps))?;
@@ -103,8 +111,8 @@ fn read(
         let times = raster.values.values().iter().filter(|&&time| time >= 0.0);
         let earliest = times.fold(f32::INFINITY, |least, &time| least.min(time));
         within(layer, time::check_start(earliest.into(), stated))?;
-        log.warn(Warning::DatedArrival(stated.clone()));
     }
+    doubt_run(&raster, log);
     let is_burnt = |nodata: f64| {
         runs.burnt
             .is_some_and(|burnt| burnt as f32 == nodata as f32)

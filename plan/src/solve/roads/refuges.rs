@@ -135,7 +135,7 @@ fn cut(
                 let to = if share == 1.0 { section.ends[1] } else { count };
                 count += usize::from(share < 1.0);
                 if is_used {
-                    let seconds = (share - done) * roads.metres(road) / section.speed;
+                    let seconds = (share - done) * roads.seconds(road);
                     parts.push(Road::new(from, to, seconds).with_directions(forth, back));
                     arrivals.push([Piece::new(1.0, arrival)])?;
                 }

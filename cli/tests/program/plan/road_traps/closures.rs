@@ -285,3 +285,32 @@ fn a_street_that_is_all_marked_as_a_bridge_or_a_tunnel_is_doubted() {
         );
     }
 }
+
+#[test]
+fn a_second_node_at_a_gate_does_not_shorten_the_wait() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let node =
+        |id, x, tags| format!(r#"<node id="{id}" lat="45.154" lon="15.00{x}">{tags}</node>"#);
+    let gate = r#"<tag k="barrier" v="gate"/>"#;
+    let nodes = [
+        node(1, 1, ""),
+        node(2, 2, gate),
+        node(3, 2, ""),
+        node(4, 3, ""),
+    ]
+    .concat();
+    let [clean, doubled] = ["", r#"<nd ref="3"/>"#].map(|twin| {
+        let way = format!(r#"<way id="7"><nd ref="1"/><nd ref="2"/>{twin}<nd ref="4"/><tag k="highway" v="service"/></way>"#);
+        site.file("roads.osm", format!("<osm>{nodes}{way}</osm>"));
+        site.plan(
+            "--roads roads.osm --by car --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+            --exits 500230,5000060 --from 500090,5000060",
+        );
+        site.column("escape_s").parse::<f64>().unwrap()
+    });
+    assert!(
+        clean > 60.0 && (clean - doubled).abs() < 0.01,
+        "{clean} {doubled}"
+    );
+}
