@@ -51,6 +51,7 @@ class Header:
     unit: str | None
     is_depth: bool
     cell_methods: str
+    packing: float
     scale: float = 1.0
     offset: float = 0.0
 
@@ -89,6 +90,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         unit=stated_unit(array),
         is_depth=is_depth(array),
         cell_methods=str(array.attrs.get("cell_methods", "")),
+        packing=float(np.abs((array.encoding | array.attrs).get("scale_factor", 0)).max()),
     )
     header = replace(header, **_packing(name, array))
     (least, most), has_mask = valid_range(name, array), has_lost_mask(array)

@@ -182,3 +182,16 @@ def test_an_ensembles_file_is_doubted_as_in_plan(tmp_path, tags):
     runs = [saved(tmp_path / "run.tif", 900, **tags)]
     with pytest.warns(UserWarning, match=next(iter(tags.values()))):
         headstart.ensemble(np.ones((2, 4)), runs, "edge", time_unit="s", cell_size=10)
+
+
+def test_packing_does_not_put_a_class_under_its_threshold(tmp_path):
+    classes = timed([0, 60, 120]).rename("class")
+    classes[1:, :, 2] = 3
+    packing = {"dtype": "i2", "scale_factor": 5 / 65532, "add_offset": 2.5, "_FillValue": -32768}
+    classes.encoding.update(packing)
+    classes.to_netcdf(tmp_path / "packed.nc")
+    with xr.open_dataarray(tmp_path / "packed.nc", decode_coords="all") as opened:
+        assert 2.999 < opened.max() < 3
+        for slices in (tmp_path / "packed.nc", opened):
+            study = {"slices": slices, "threshold": 3, "time_unit": "s", "horizon": "1min"}
+            assert headstart.plan(**WALK, **study).arrival.min() == 0

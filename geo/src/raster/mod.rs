@@ -87,6 +87,18 @@ pub struct Stored {
     pub has_valid_max: bool,
     /// CF's account of how its values were made, such as `time: mean`.
     pub cell_methods: String,
+    /// The step between the values that it could hold, if it was unpacked before it was given.
+    pub packing: f32,
+}
+
+impl Stored {
+    /// The step between the values that it could hold, or 0 if they are not integers.
+    pub fn step(&self) -> f32 {
+        match self.ends[..] {
+            [(least, low), (most, high)] => (high - low).abs() / (most - least) as f32,
+            _ => self.packing,
+        }
+    }
 }
 
 /// The least and the greatest integer of a type.

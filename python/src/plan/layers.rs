@@ -38,6 +38,7 @@ struct Header {
     unit: Option<String>,
     is_depth: bool,
     cell_methods: String,
+    packing: f32,
 }
 
 #[pymethods]
@@ -75,6 +76,7 @@ impl Layer {
             raster.description.clone_from(&header.description);
             raster.unit.clone_from(&header.unit);
             raster.is_depth = header.is_depth;
+            raster.stored.packing = header.packing;
             raster.stored.cell_methods.clone_from(&header.cell_methods);
             Ok(raster)
         };

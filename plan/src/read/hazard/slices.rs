@@ -24,6 +24,9 @@ use crate::{Error, Result, Warning};
 /// If more than this share of the hazard is seen in only one slice, much may be seen in none.
 const FLEETING: f64 = 1.0 / 3.0;
 
+/// A step between stored values that is under this share of the threshold is a packer's, and not the model's.
+const FINE_STEP: f32 = 0.005;
+
 /// What the slices so far show.
 struct Series {
     cells: Placement,
@@ -222,7 +225,14 @@ impl Series {
                 value
             }
         };
-        Ok(value as f32)
+        // Fine packing may leave a value that was on the threshold half a step under it.
+        let (value, step) = (value as f32, slice.stored.step());
+        Ok(value
+            - if step < FINE_STEP * value {
+                0.51 * step
+            } else {
+                0.0
+            })
     }
 
     /// Counts the cells that were clear until this time, and are so again in a slice.

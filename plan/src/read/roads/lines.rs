@@ -8,7 +8,7 @@ use headstart_geo::segment::Segment;
 use headstart_geo::vector::{Features, Shape};
 use headstart_geo::{Point, Source};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capacities;
 use super::tags::TagColumns;
@@ -93,7 +93,12 @@ impl<'a> Drawing<'a> {
             By::Car => self.may_lack_fastest |= extract.is_cropped,
         }
         let first_left_out = self.left_out_points.len();
-        let key = |node: &Node| (node.id, [node.at.x, node.at.y].map(f64::to_bits));
+        let is_open = |tags: usize| streets[tags].is_some_and(|(_, is_shut, _)| !is_shut);
+        let twins = twins_of_barriers(extract, is_open);
+        let key = |node: &Node| {
+            let id = twins.get(&node.id).unwrap_or(&node.id);
+            (*id, [node.at.x, node.at.y].map(f64::to_bits))
+        };
         for way in &extract.ways {
             let Some((speed, is_shut, street)) = streets[way.tags] else {
                 self.leave_out(way.nodes.iter().map(|node| node.at));
@@ -118,8 +123,10 @@ impl<'a> Drawing<'a> {
             self.odd_access
                 .extend(profile.odd_access(tags).filter(|_| is_passed));
             let vertex = self.nodes.get(&key(node)).filter(|_| seconds != Some(0.0));
-            self.barriers
-                .extend(vertex.map(|&vertex| (vertex, seconds)));
+            if let Some(&vertex) = vertex {
+                let wait = self.barriers.entry(vertex).or_insert(seconds);
+                *wait = wait.zip(seconds).map(|(one, other)| one.max(other));
+            }
         }
         let wgs84 = Crs::wgs84();
         let project = |at: &mut Point| wgs84.project(*at, crs).map(|moved| *at = moved);
@@ -285,6 +292,26 @@ impl<'a> Drawing<'a> {
             .find(|&it| self.roads.vertices[it].distance(at) <= reach);
         same.unwrap_or_else(|| self.roads.add_vertex(at))
     }
+}
+
+/// The nodes that are next to a barrier in an open way and at its place, each with that barrier. Each
+/// pair becomes one vertex, or else a walk could join the road at the twin and so pass the barrier.
+fn twins_of_barriers(extract: &Extract, is_open: impl Fn(usize) -> bool) -> FxHashMap<i64, i64> {
+    let barriers = FxHashSet::from_iter(extract.barriers.iter().map(|(node, _)| node.id));
+    let mut twins = FxHashMap::default();
+    for way in extract.ways.iter().filter(|way| is_open(way.tags)) {
+        for run in way
+            .nodes
+            .chunk_by(|a, b| a.at == b.at)
+            .filter(|it| it.len() > 1)
+        {
+            let ids = run.iter().map(|node| node.id);
+            if let Some(barrier) = ids.clone().filter(|id| barriers.contains(id)).min() {
+                twins.extend(ids.map(|id| (id, barrier)));
+            }
+        }
+    }
+    twins
 }
 
 /// Each layer's column of this name. Of several layers, some may lack it.

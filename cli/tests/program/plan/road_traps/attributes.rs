@@ -413,3 +413,15 @@ fn the_booleans_of_osmnx_in_a_shapefile() {
         assert_eq!(tried(&[lane], "--from 200,140").0, status);
     }
 }
+
+#[test]
+fn a_river_among_lines_with_no_classes_is_doubted() {
+    let site = site(LATE, &[]);
+    let river = (
+        "LineString",
+        json!([[50, 50], [350, 50]]),
+        json!({"waterway": "river"}),
+    );
+    site.features("roads.geojson", &[river]);
+    assert!(site.plan(STUDY).err.contains("waterway"));
+}

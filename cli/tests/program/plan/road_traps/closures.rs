@@ -287,7 +287,7 @@ fn a_street_that_is_all_marked_as_a_bridge_or_a_tunnel_is_doubted() {
 }
 
 #[test]
-fn a_second_node_at_a_gate_does_not_shorten_the_wait() {
+fn a_second_node_at_a_gate_is_no_way_past_it() {
     let site = Site::new();
     site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
     let node =
@@ -309,6 +309,15 @@ fn a_second_node_at_a_gate_does_not_shorten_the_wait() {
         );
         site.column("escape_s").parse::<f64>().unwrap()
     });
+    let locked = r#"<tag k="locked" v="yes"/>"#;
+    let nodes = [node(1, 1, ""), node(2, 2, ""), node(3, 2, locked)].concat();
+    let way = r#"<way id="7"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/></way>"#;
+    site.file("roads.osm", format!("<osm>{nodes}{way}</osm>"));
+    site.plan(
+        "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+        --exits 500180,5000060 --from 500090,5000060",
+    );
+    assert_eq!(site.column("status"), "no_route");
     assert!(
         clean > 60.0 && (clean - doubled).abs() < 0.01,
         "{clean} {doubled}"
