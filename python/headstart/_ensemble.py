@@ -15,12 +15,11 @@ from ._place import Grid
 from ._reduce import Runs
 from ._runs import Job, Tally
 from ._scenario import (
-    ABSENT,
     Caution,
     CellSize,
     Exits,
     Scenario,
-    is_absent,
+    doubt_start,
     read_cell_size,
     read_exits,
     read_ground,
@@ -142,4 +141,5 @@ def _conclude(job: Job, tally: Tally) -> tuple[Ensemble, dict[str, str]]:
     share = _native.escape_share((tally.runs, tally.escapes), job.scenario.ground.speed)
     deadline = job.deadlines(arrival)
     result = Ensemble(escape_share=share, deadline=deadline, arrival=arrival, runs=tally.runs)
-    return result, tally.warnings | ({ABSENT: "runs"} if is_absent(tally.earliest) else {})
+    doubt = doubt_start(tally.earliest)
+    return result, tally.warnings | ({doubt: "runs"} if doubt else {})

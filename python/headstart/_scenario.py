@@ -26,6 +26,8 @@ CellSize: TypeAlias = float | tuple[float, float]
 Exits: TypeAlias = Cells | Literal["edge", "unreached"] | None
 
 ABSENT = "the hazard reaches no cell; is all of it masked or NaN?"
+LATE = "the hazard starts over 30 days after time 0; do its times count from a date?"
+LONGEST_WAIT = 30 * 86400
 ZERO_IS_NODATA = "it declares 0 as nodata, so cells that are taken at time 0 count as never reached"
 TWO_NEVERS = "it has both inf and NaN, which both count as never reached; is NaN missing data?"
 # Lower than any open pit or sea floor that is walked, and higher than Everest.
@@ -218,8 +220,10 @@ def takes_zero_for_nodata(name: str, arrival: object) -> bool:
     return 0 in applied + nodata_markers(name, attributes(arrival))
 
 
-def is_absent(arrival: Raster) -> bool:
-    return not np.fmin.reduce(arrival, axis=None) < np.inf
+def doubt_start(arrival: Raster) -> str | None:
+    """A warning if the hazard never comes, or only so late that its times must count from a date."""
+    first = np.fmin.reduce(arrival, axis=None)
+    return None if first <= LONGEST_WAIT else LATE if first < np.inf else ABSENT
 
 
 def has_two_nevers(arrival: Raster, ground: Ground) -> bool:
@@ -270,8 +274,8 @@ def read_scenario(
     if arrival is not None:
         times = read_arrival("arrival", labels.align("arrival", arrival), ground.shape)
         doubt_unit("arrival", arrival, "time", "s")
-        if is_absent(times):
-            _arrays.warn(f"arrival: {ABSENT}")
+        if doubt := doubt_start(times):
+            _arrays.warn(f"arrival: {doubt}")
         elif has_two_nevers(times, ground):
             _arrays.warn(f"arrival: {TWO_NEVERS}")
         if takes_zero_for_nodata("arrival", arrival):

@@ -192,6 +192,12 @@ def test_arguments_that_would_flatter_are_doubted():
     ground = xr.DataArray(np.ones((2, 4)), PLACES)
     with pytest.warns(UserWarning, match="hazard is late"):
         headstart.spread(ground, (0, 0), cell_size=30)
+    for function, arrival in (
+        (headstart.deadline, ground),
+        (headstart.ensemble, ground.data[None]),
+    ):
+        with pytest.warns(UserWarning, match="count from a date"):
+            function(ground, arrival * 1.7e9, "edge", cell_size=10)
     with pytest.warns(UserWarning, match="makes NaN true"):
         headstart.deadline(ground, None, ground.where(False).astype(bool), cell_size=10)
     with pytest.warns(UserWarning, match="read as the row"):
