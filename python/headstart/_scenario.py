@@ -221,7 +221,7 @@ def takes_zero_for_nodata(name: str, arrival: object) -> bool:
 
 
 def doubt_start(arrival: Raster) -> str | None:
-    """A warning if the hazard never comes, or only so late that its times must count from a date."""
+    """A warning if the hazard never comes, or so late that its times must count from a date."""
     first = np.fmin.reduce(arrival, axis=None)
     return None if first <= LONGEST_WAIT else LATE if first < np.inf else ABSENT
 
