@@ -137,6 +137,16 @@ impl<T: Time> Hazard<T> {
         }
     }
 
+    /// Notes that it reaches ground beyond its grid, and which of the `places` there.
+    pub fn reach_beyond(&mut self, places: &[Option<Point>], is_reached: impl Fn(Point) -> bool) {
+        self.beyond = Exposure::Reached;
+        for (exposure, place) in self.exposures.iter_mut().zip(places) {
+            if place.is_some_and(&is_reached) {
+                *exposure = Exposure::Reached;
+            }
+        }
+    }
+
     /// Takes more of its cells for unknown. They keep their times.
     pub fn doubt(&mut self, cells: &Grid<bool>) {
         if par_count(cells, |cell| cell) > 0 {

@@ -30,7 +30,7 @@ def valid_range(name: str, array: Any) -> tuple[float, float]:
     both = declared(name, array.attrs, "valid_range")
     least = [*both[:1], *declared(name, array.attrs, "valid_min"), -np.inf][0]
     most = [*both[1:2], *declared(name, array.attrs, "valid_max"), np.inf][0]
-    scale, offset = (float(array.encoding.get(key, neutral)) for key, neutral in UNPACKED.items())
+    scale, offset = (float(array.encoding.get(key) or neutral) for key, neutral in UNPACKED.items())
     # Packed numbers are whole, so half a step allows for the rounding of unpacking.
     slack = 0.0 if (scale, offset) == (1, 0) else 0.5
     ends = sorted(end * scale + offset for end in (least - slack, most + slack))

@@ -81,6 +81,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
     refuse_lost_sign(name, array)
     markers = nodata_markers(name, array.attrs)
     fills = declared(name, array.encoding, "_FillValue") + markers
+    steps = declared(name, array.encoding | array.attrs, "scale_factor")
     header = Header(
         array.shape[-2:],
         *_place(name, array),
@@ -90,7 +91,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         unit=stated_unit(array),
         is_depth=is_depth(array),
         cell_methods=str(array.attrs.get("cell_methods", "")),
-        packing=float(np.abs((array.encoding | array.attrs).get("scale_factor", 0)).max()),
+        packing=max(map(abs, steps), default=0.0),
     )
     header = replace(header, **_packing(name, array))
     (least, most), has_mask = valid_range(name, array), has_lost_mask(array)

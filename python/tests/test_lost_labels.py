@@ -9,9 +9,10 @@ import rasterio.shutil
 import rioxarray
 import xarray as xr
 from rasterio.transform import Affine
+from shapely import box
 
 import headstart
-from strip import PLACES, escape
+from strip import PLACES, WALK, escape
 
 STUDY = {"crs": "EPSG:32633", "exits": "edge", "from_": (400015, 5000015)}
 UPRIGHT = Affine(10, 0, 400000, 0, -10, 5000040)
@@ -202,3 +203,20 @@ def test_arguments_that_would_flatter_are_doubted():
         headstart.deadline(ground, None, ground.where(False).astype(bool), cell_size=10)
     with pytest.warns(UserWarning, match="read as the row"):
         headstart.deadline(ground, None, pd.DataFrame({"x": [1], "y": [0]}), cell_size=10)
+
+
+@pytest.mark.filterwarnings("ignore:.*(reaches no cell|off the map|beyond)")
+def test_an_outline_beyond_the_map_takes_those_in_it():
+    fire = geopandas.GeoDataFrame(
+        {"t": [0]}, geometry=[box(400060, 4999900, 400200, 5000100)], crs=32633
+    )
+    study = {"perimeters": fire, "time_attribute": "t", "time_unit": "s", "horizon": "0s"}
+    study |= {
+        "walkable": xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(32633),
+        "exits": WALK["from_"],
+    }
+    places = [(400100, 5000005), WALK["from_"]]
+    walked = headstart.plan(**study, from_=places, snap=200, unknown="walk")
+    assert walked.people["status"][0] == "unknown"
+    counts = headstart.plan(**study, from_=places).summary["counts"]
+    assert counts["people"]["off_map_in_hazard"] == 1

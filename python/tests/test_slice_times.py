@@ -195,3 +195,12 @@ def test_packing_does_not_put_a_class_under_its_threshold(tmp_path):
         for slices in (tmp_path / "packed.nc", opened):
             study = {"slices": slices, "threshold": 3, "time_unit": "s", "horizon": "1min"}
             assert headstart.plan(**WALK, **study).arrival.min() == 0
+
+
+def test_an_arrays_times_may_be_in_days():
+    depths = timed(("time", [0, 0.01, 0.02], {"units": "days"}))
+    depths[2] = 1
+    depths.encoding["scale_factor"] = None
+    with pytest.warns(UserWarning, match="units of its times"):
+        result = headstart.plan(slices=depths, threshold=0.3, horizon="20min", **WALK)
+    assert result.arrival.max() == 864

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use headstart_geo::Source;
 use headstart_geo::time::{Stamp, is_dated};
+use headstart_geo::{Source, units};
 use headstart_plan::options::values::TimeUnit;
 use headstart_plan::options::{Key, Settings, Value};
 use headstart_plan::read::check_times;
@@ -120,7 +120,9 @@ fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>>
         let seconds = |unit: &str| time_unit(unit).map(|unit| unit.seconds());
         let time = match (own, &unit) {
             (Some(own), Some(unit)) => {
-                time * seconds(own).map_err(blame("slices: the unit of its times"))?
+                time * units::seconds(own)
+                    .map_or_else(|| seconds(own), Ok)
+                    .map_err(blame("slices: the unit of its times"))?
                     / seconds(unit).map_err(blame("time_unit"))?
             }
             (Some(_), None) => return Err(blame("slices")("only some of the times have a unit")),

@@ -88,10 +88,11 @@ pub fn read(
         HazardSource::Perimeters(given) => {
             let outlines = vectors.get(&given.layer).ok_or(Error::NoOutlines);
             // One more cell shows whether the hazard leaves the map.
-            let read = |outlines| {
-                perimeters::read(given, outlines, padded.padded(1), options.caution, log)
-            };
-            onto_map(within(&given.layer, outlines.and_then(read))?)
+            let (outlines, grid) = (within(&given.layer, outlines)?, padded.padded(1));
+            let own = perimeters::read(given, outlines, grid, options.caution, log);
+            let mut hazard = onto_map(within(&given.layer, own)?);
+            perimeters::add_beyond(&mut hazard, outlines, grid, setting.places);
+            hazard
         }
         HazardSource::Spread(spread) => onto_map(spread::read(
             spread,

@@ -112,6 +112,26 @@ pub fn read(
     Ok(Hazard::new(grid, arrival))
 }
 
+/// Tells a hazard of the outlines that go beyond the `grid` that they were drawn on.
+pub fn add_beyond(
+    hazard: &mut Hazard,
+    outlines: &Features,
+    grid: GridSpec,
+    places: &[Option<Point>],
+) {
+    let all = outlines
+        .features
+        .iter()
+        .filter_map(|it| areas(it).ok())
+        .flatten();
+    let beyond =
+        Vec::from_iter(all.filter(|area| area.points().any(|at| grid.cell_at(at).is_none())));
+    if !beyond.is_empty() {
+        let held = Interior::new(beyond.iter());
+        hazard.reach_beyond(places, |at| grid.cell_at(at).is_none() && held.contains(at));
+    }
+}
+
 /// Points that are spread evenly over an area.
 fn points_in(area: &Shape) -> Vec<Point> {
     const ACROSS: u32 = 6;
