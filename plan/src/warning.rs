@@ -190,6 +190,10 @@ pub enum Warning {
     LateSeries(Source),
     #[error("{0} has shapes of its own, so --x-column and --y-column are not used for it")]
     IdleCoordinateColumns(Source),
+    #[error(
+        "{0}: people start at {1}, which may be where they go; --x-column and --y-column confirm or correct it"
+    )]
+    OtherPlace(Source, String),
     #[error("the cells cut the corners of lines or polygons past a closure or the hazard at {}, as at {}, so people may get by where they cannot; use a smaller --cell-size, or --roads for lines", count(.0, "place"), .1)]
     CutCorners(usize, Point),
     #[error(

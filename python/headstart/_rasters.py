@@ -1,5 +1,6 @@
 """A `DataArray` as the study's layers: one for each run or slice, loaded only when it is needed."""
 
+import re
 import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +29,6 @@ from ._labels import (
 
 Time: TypeAlias = tuple[float, str | None]
 
-METRES = ("m", "metre", "metres", "meter", "meters")
 OUT_OF_RANGE = (
     "values outside its valid_min, valid_max or valid_range count as nodata; if it was rescaled, "
     "remove those attributes"
@@ -79,7 +79,7 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
             f"{name}: expected rows, columns, and perhaps runs or times, found {dict(array.sizes)}"
         )
     refuse_lost_sign(name, array)
-    markers = nodata_markers(name, array.attrs)
+    markers = [] if array.dtype.kind == "b" else nodata_markers(name, array.attrs)
     fills = declared(name, array.encoding, "_FillValue") + markers
     steps = declared(name, array.encoding | array.attrs, "scale_factor")
     header = Header(
@@ -171,12 +171,29 @@ def _place(name: str, array: Any) -> tuple[tuple[float, ...] | None, str | None]
         transform = (left, width, skews[0], top, skews[1], height)
     if not transform or (transform == stored == NOWHERE and not crs):
         return None, None
-    unit = str(array[x].attrs.get("units", "m")).lower()
+    unit = (stated_unit(array[x]) or "").lower()
     if not crs and (unit.startswith("deg") or str(x).lower().startswith("lon")):
         return transform, "EPSG:4326"
-    if unit.startswith(("km", "kilo")) or not (crs or unit in METRES):
-        raise ValueError(f"{name}: its {x!r} coordinates are in {unit}; convert them to metres")
+    if not (crs and crs.is_geographic) or unit.startswith(("km", "kilo")):
+        _check_unit(name, [array[y], array[x]], crs)
     return transform, crs.to_wkt() if crs else None
+
+
+def _check_unit(name: str, axes: list[Any], crs: Any) -> None:
+    """Refuses coordinates that are not in their system's unit, or with none in metres."""
+    wanted = crs.units_factor[1] if crs else 1.0
+    for axis in axes:
+        unit = stated_unit(axis) or ""
+        # As in `1000 m`, and rioxarray's `0.3048 metre`.
+        factor, word = re.split(r"(?=[A-Za-z]|$)", unit, maxsplit=1)
+        size = _native.unit_size("length", word)
+        if size and re.fullmatch(r"(\d+\.?\d*)?\s*", factor):
+            size *= float(factor.strip() or 1)
+        if unit and (not np.isclose(size, wanted) if size else not crs):
+            into = "its system's unit" if wanted != 1 else "metres"
+            raise ValueError(
+                f"{name}: its {axis.name!r} coordinates are in {unit}; convert them to {into}"
+            )
 
 
 def _check_rotated(name: str, array: Any, stored: tuple[float, ...]) -> None:
@@ -215,6 +232,8 @@ def _axis(name: str, array: Any, dim: Hashable, stored: tuple[float, ...]) -> tu
 
 def _packing(name: str, array: Any) -> dict[str, Any]:
     """The scale and the offset that are still to be applied."""
+    if array.dtype.kind == "b":
+        return {}  # any are left from the array that it was made of
     scale, offset = (
         next(iter(declared(name, array.attrs, key)), neutral) for key, neutral in UNPACKED.items()
     )
@@ -240,7 +259,7 @@ def _times(name: str, array: Any) -> list[Time] | None:
     found = [at for at in found if at.dtype.kind != "M"] or found
     if len(found) != 1 or found[0].dtype.kind == "M":
         return None
-    times, unit = np.atleast_1d(found[0].values), found[0].attrs.get("units")
+    times, unit = np.atleast_1d(found[0].values), stated_unit(found[0])
     if times.dtype.kind == "m":
         times, unit = times / np.timedelta64(1, "s"), "s"
     elif not UNPACKED.keys().isdisjoint(found[0].attrs):

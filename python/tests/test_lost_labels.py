@@ -220,3 +220,18 @@ def test_an_outline_beyond_the_map_takes_those_in_it():
     assert walked.people["status"][0] == "unknown"
     counts = headstart.plan(**study, from_=places).summary["counts"]
     assert counts["people"]["off_map_in_hazard"] == 1
+
+
+@pytest.mark.parametrize(("unit", "crs"), [("1000 m", 32633), ("100km", 32633), ("m", 2232)])
+def test_coordinates_in_another_unit_than_their_system_are_refused(unit, crs):
+    floor = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(crs)
+    floor.y.attrs["units"] = unit
+    with pytest.raises(ValueError, match="coordinates are in"):
+        escape(walkable=floor)
+
+
+def test_a_mask_does_not_inherit_packing():
+    floor = xr.DataArray(np.ones((2, 4), bool), PLACES, attrs={"add_offset": -1, "_FillValue": 1})
+    floor = floor.rio.write_crs(32633)
+    floor.x.attrs["units"] = "1.0 metre"
+    assert escape(walkable=floor, speed=1) == 30

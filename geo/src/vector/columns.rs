@@ -83,6 +83,13 @@ pub fn coordinate_pairs(header: &[String]) -> Vec<Pair> {
     pairs
 }
 
+/// Whether some pair has no prefix or suffix, and so is surely the row's own place.
+pub(super) fn has_plain_pair(header: &[String]) -> bool {
+    let is_plain = |key: String| AXES.iter().any(|axes| axes.0.contains(&&*key));
+    let mut pairs = coordinate_pairs(header).into_iter();
+    pairs.any(|pair| is_plain(column_key(&header[pair.x])))
+}
+
 impl CoordinateColumns<'_> {
     /// The pair in this row, or `None` if it is not the header.
     pub(super) fn in_header(self, header: &[String]) -> Result<Option<Pair>> {

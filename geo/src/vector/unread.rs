@@ -70,28 +70,30 @@ pub fn refuse_text(text: &str) -> Result<()> {
     }
 }
 
-/// A warning for a table whose rows stand at points, though a column holds lines or polygons.
+/// A warning for a table whose rows stand at points, though a column holds lines or polygons, or
+/// points that its coordinates need not be those of.
 pub(super) fn shapes_as_text(table: &Features) -> Option<String> {
+    let skipped = usize::from(super::columns::has_plain_pair(&table.columns));
     let is_shape = |cell: &String| {
         let start = &cell[..cell.floor_char_boundary(40)];
         let is_text = start.contains(['(', '{']) && {
             let start = start.to_lowercase();
-            ["linestring", "polygon"]
+            ["point", "linestring", "polygon"][skipped..]
                 .iter()
                 .any(|kind| start.contains(kind))
         };
         // Well-known binary in hexadecimal, as PostGIS writes it.
-        let is_binary = cell.len() > 80 && start.bytes().all(|it| it.is_ascii_hexdigit());
+        let is_binary = cell.len() > 40 && start.bytes().all(|it| it.is_ascii_hexdigit());
         is_text
             || is_binary
-                && ["0102", "0103", "0105", "0106"]
+                && ["0101", "0102", "0103", "0105", "0106"][skipped..]
                     .iter()
                     .any(|it| start.starts_with(it))
     };
     let mut rows = table.features.iter().filter(|_| table.is_table);
     let at = rows.find_map(|row| row.attributes.iter().position(is_shape))?;
     Some(format!(
-        "the lines or polygons in the column {} are not read, so each row is only a point; {FROM_WKT}",
+        "the shapes in the column {} are not read, so each row is only a point, at its coordinates; {FROM_WKT}",
         table.columns[at]
     ))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use headstart_core::Cell;
 use headstart_core::words::trimmed;
 use headstart_geo::scatter::Sites;
+use headstart_geo::text::words;
 use headstart_geo::vector::{Feature, Features, Shape, column_key, coordinate_pairs, is_number};
 use headstart_geo::{Bounds, Source, units};
 
@@ -130,6 +131,22 @@ pub fn read<'a>(
     })
 }
 
+/// Warns of a table whose only coordinates seem to be those of where its people go.
+fn doubt_place(layer: &Source, columns: &[String], log: &Log) {
+    let starts = [
+        "near", "shelter", "refuge", "exit", "dest", "target", "safe",
+    ];
+    for name in coordinate_pairs(columns)
+        .iter()
+        .map(|pair| &columns[pair.x])
+    {
+        let is_other = |word: &String| word == "to" || starts.iter().any(|it| word.starts_with(it));
+        if words(name).iter().any(is_other) {
+            log.warn(Warning::OtherPlace(layer.clone(), name.clone()));
+        }
+    }
+}
+
 /// The rows that share a place, though their columns put them apart, as homes do that were joined to shelters.
 fn joined_rows(features: &Features, people: &[Evacuee]) -> Vec<String> {
     let pairs = coordinate_pairs(&features.columns);
@@ -167,6 +184,9 @@ fn from_layer<'a>(
         delays,
         speeds: paces,
     } = Columns::find(options, layer, features, log)?;
+    if features.is_table && options.coordinates.is_none() {
+        doubt_place(layer, &features.columns, log);
+    }
     let own_speeds = speeds::read(layer, features, paces, by, log)?;
     if let Some(column) = paces.filter(|_| by == By::Car) {
         let what = format!("{layer}: {}", features.columns[column]);

@@ -150,3 +150,18 @@ fn a_head_count_in_thousands_and_a_speed_with_half_a_unit() {
         assert_eq!(warns(&site, &flags, "another unit"), is_doubted);
     }
 }
+
+#[test]
+fn coordinates_that_may_be_another_places_are_doubted() {
+    let (site, flags) = (Site::new(), format!("{ARRIVAL} --people p.csv"));
+    row(&site, "a.asc", "50 60 70");
+    site.file(
+        "p.csv",
+        "geometry,NEAR_X,NEAR_Y\nPOINT (0 0),400005,5000005\n",
+    );
+    let warnings = site.plan(&flags).err;
+    assert!(
+        warnings.contains("start at NEAR_X") && warnings.contains("column geometry"),
+        "{warnings}"
+    );
+}
