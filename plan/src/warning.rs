@@ -301,6 +301,8 @@ pub enum Warning {
         "a road runs exactly through the corner at {0}, and so may pass between two cells that the hazard has taken; give a small --standoff"
     )]
     RoadAtCorner(Point),
+    #[error("queues pass {} on the roads, such as gates and stiles, at the road's full flow; where a crowd meets one, draw it as a short way with its own width or capacity", count(*.0, "barrier"))]
+    GatesInQueues(usize),
     #[error(
         "{0} has a sliver under 0.2 m wide, as at {1}, which counts as a way out; if an overlay left it, buffer the polygons by -0.2 m"
     )]

@@ -185,11 +185,10 @@ def _check_unit(name: str, axes: list[Any], crs: Any) -> None:
     for axis in axes:
         unit = stated_unit(axis) or ""
         # As in `1000 m`, and rioxarray's `0.3048 metre`.
-        factor, word = re.split(r"(?=[A-Za-z]|$)", unit, maxsplit=1)
-        size = _native.unit_size("length", word)
-        if size and re.fullmatch(r"(\d+\.?\d*)?\s*", factor):
-            size *= float(factor.strip() or 1)
-        if unit and (not np.isclose(size, wanted) if size else not crs):
+        parts = re.fullmatch(r"(\d+\.?\d*)?\s*(\D+)", unit)
+        size = parts and _native.unit_size("length", parts[2])
+        is_right = parts and size and np.isclose(size * float(parts[1] or 1), wanted)
+        if unit not in ("", "1", "unknown") and not is_right:
             into = "its system's unit" if wanted != 1 else "metres"
             raise ValueError(
                 f"{name}: its {axis.name!r} coordinates are in {unit}; convert them to {into}"

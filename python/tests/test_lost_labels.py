@@ -222,7 +222,7 @@ def test_an_outline_beyond_the_map_takes_those_in_it():
     assert counts["people"]["off_map_in_hazard"] == 1
 
 
-@pytest.mark.parametrize(("unit", "crs"), [("1000 m", 32633), ("100km", 32633), ("m", 2232)])
+@pytest.mark.parametrize(("unit", "crs"), [("1000 m", 32633), ("1e3 m", 32633), ("m", 2232)])
 def test_coordinates_in_another_unit_than_their_system_are_refused(unit, crs):
     floor = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(crs)
     floor.y.attrs["units"] = unit
@@ -235,3 +235,11 @@ def test_a_mask_does_not_inherit_packing():
     floor = floor.rio.write_crs(32633)
     floor.x.attrs["units"] = "1.0 metre"
     assert escape(walkable=floor, speed=1) == 30
+
+
+def test_a_files_coordinates_in_an_unknown_unit_are_doubted(tmp_path):
+    floor = xr.DataArray(np.ones((2, 4)), PLACES, name="floor").rio.write_crs(32633)
+    floor.x.attrs["units"] = floor.y.attrs["units"] = "10^3 m"
+    floor.to_netcdf(tmp_path / "floor.nc")
+    with pytest.warns(UserWarning, match="which is not known"):
+        escape(walkable=tmp_path / "floor.nc")

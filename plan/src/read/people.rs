@@ -134,7 +134,8 @@ pub fn read<'a>(
 /// Warns of a table whose only coordinates seem to be those of where its people go.
 fn doubt_place(layer: &Source, columns: &[String], log: &Log) {
     let starts = [
-        "near", "shelter", "refuge", "exit", "dest", "target", "safe",
+        "near", "shelter", "refuge", "exit", "dest", "target", "safe", "hub", "dst", "goal",
+        "assembly",
     ];
     for name in coordinate_pairs(columns)
         .iter()

@@ -97,7 +97,7 @@ impl System {
                     excerpt(&units)
                 )),
             ),
-            (None, None) if !["", "1"].contains(&&*units) => {
+            (None, None | Some(Some(_))) if !["", "1"].contains(&&*units) => {
                 let unit = excerpt(&units);
                 (
                     1.0,

@@ -32,6 +32,8 @@ pub struct Drawing<'a> {
     pub roads: Roads,
     /// The seconds that it takes to pass a vertex, or `None` if it cannot be passed.
     pub barriers: FxHashMap<usize, Option<f64>>,
+    /// The gates, stiles and the like that can be passed.
+    pub gates: usize,
     /// Lines that are not for this way of travel.
     pub left_out: usize,
     /// Their points.
@@ -61,6 +63,7 @@ impl<'a> Drawing<'a> {
             options,
             roads: Roads::new(unit),
             barriers: FxHashMap::default(),
+            gates: 0,
             left_out: 0,
             left_out_points: Vec::new(),
             banned: Vec::new(),
@@ -122,6 +125,7 @@ impl<'a> Drawing<'a> {
             let is_passed = seconds.is_some() && self.nodes.contains_key(&key(node));
             self.odd_access
                 .extend(profile.odd_access(tags).filter(|_| is_passed));
+            self.gates += usize::from(is_passed && tags.is_barrier());
             let vertex = self.nodes.get(&key(node)).filter(|_| seconds != Some(0.0));
             if let Some(&vertex) = vertex {
                 let wait = self.barriers.entry(vertex).or_insert(seconds);

@@ -213,6 +213,10 @@ impl Tags<'_> {
         self.words("highway").iter().filter_map(row).collect()
     }
 
+    pub fn is_barrier(self) -> bool {
+        self.is_set("barrier")
+    }
+
     pub fn has_class(self) -> bool {
         !self.classes().is_empty()
     }

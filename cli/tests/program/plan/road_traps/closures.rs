@@ -309,6 +309,11 @@ fn a_second_node_at_a_gate_is_no_way_past_it() {
         );
         site.column("escape_s").parse::<f64>().unwrap()
     });
+    let queued = site.plan(
+        "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+        --exits 500230,5000060 --from 500090,5000060 --queues unmanaged",
+    );
+    assert!(queued.err.contains("pass 1 barrier"), "{}", queued.err);
     let locked = r#"<tag k="locked" v="yes"/>"#;
     let nodes = [node(1, 1, ""), node(2, 2, ""), node(3, 2, locked)].concat();
     let way = r#"<way id="7"><nd ref="1"/><nd ref="2"/><nd ref="3"/><tag k="highway" v="service"/></way>"#;
