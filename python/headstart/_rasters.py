@@ -167,6 +167,12 @@ def _place(name: str, array: Any) -> tuple[tuple[float, ...] | None, str | None]
     else:
         left, width = _axis(name, array, x, stored[:2])
         top, height = _axis(name, array, y, stored[3::2])
+        others = (at for key, at in array.coords.items() if key not in (y, x))
+        if abs(width) == abs(height) == 1 and any({y, x} & set(at.dims) for at in others):
+            _arrays.warn(
+                f"{name}: it is placed by {x!r} and {y!r}, which may only count its cells, and "
+                "not by its other coordinates; if those are its place, give its file's path"
+            )
         skews = (stored[2], stored[4]) if stored else (0.0, 0.0)
         transform = (left, width, skews[0], top, skews[1], height)
     if not transform or (transform == stored == NOWHERE and not crs):

@@ -243,3 +243,10 @@ def test_a_files_coordinates_in_an_unknown_unit_are_doubted(tmp_path):
     floor.to_netcdf(tmp_path / "floor.nc")
     with pytest.warns(UserWarning, match="which is not known"):
         escape(walkable=tmp_path / "floor.nc")
+
+
+def test_cell_numbers_beside_real_coordinates_are_doubted():
+    places = {"y": [100, 101], "x": np.arange(130, 134), "east": ("x", PLACES["x"])}
+    floor = xr.DataArray(np.ones((2, 4)), places, ("y", "x")).rio.write_crs(32633)
+    with pytest.warns(UserWarning, match="may only count"):
+        headstart.plan(walkable=floor, exits="edge")
