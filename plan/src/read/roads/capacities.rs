@@ -18,9 +18,12 @@ use crate::{Error, Options, Result, Warning};
 /// In units an hour. Less would take a crowd past any time that can be told apart.
 const LEAST_FLOW: f64 = 1e-3;
 
+fn usual_columns(features: &Features) -> impl Iterator<Item = usize> {
+    (0..features.columns.len()).filter(|&at| column_key(&features.columns[at]) == "capacity")
+}
+
 fn usual_column(features: &Features) -> Option<usize> {
-    let mut names = features.columns.iter();
-    names.position(|name| column_key(name) == "capacity")
+    usual_columns(features).next()
 }
 
 /// In units an hour, unless it is blank.
@@ -34,13 +37,12 @@ pub fn of_line(features: &Features, feature: &Feature, column: usize) -> Result<
     }
 }
 
-/// The heads that a refuge takes: infinity if its layer does not say.
+/// The heads that a refuge takes: the least that its layer says, or else infinity.
 pub fn of_refuge(features: &Features, feature: &Feature) -> Result<f64> {
-    let Some(column) = usual_column(features) else {
-        return Ok(f64::INFINITY);
-    };
-    let blank = || Error::BlankRefugeCapacity.at(features.cell_of(feature, column));
-    features.amount(feature, column)?.ok_or_else(blank)
+    usual_columns(features).try_fold(f64::INFINITY, |least, column| {
+        let blank = || Error::BlankRefugeCapacity.at(features.cell_of(feature, column));
+        Ok(least.min(features.amount(feature, column)?.ok_or_else(blank)?))
+    })
 }
 
 /// Warns of the roads' capacities that queues should not rest on in silence.

@@ -382,7 +382,8 @@ impl Profile {
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {
-            !tags.bans(key) && !tags.is_odd(key) && !tags.says(key, &["unknown", "use_sidepath"])
+            let is_vague = tags.says(key, &["unknown", "use_sidepath", "dismount"]);
+            !tags.bans(key) && !tags.is_odd(key) && !is_vague
         };
         self.access_key(tags)
             .filter(|&key| key != "access")

@@ -65,6 +65,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=motorway_link", [0, 45]),
         ("highway=steps|motorcar=yes", [2, 0]),
         ("highway=footway|access=yes", [4, 0]),
+        ("highway=footway|vehicle=dismount", [4, 0]),
         ("highway=footway|motor_vehicle=destination", [4, 10]),
         ("highway=service|access=private", [4, 15]),
         ("highway=service|access=no|foot=yes", [4, 0]),

@@ -105,3 +105,15 @@ fn a_closed_line_lends_no_room_at_a_junction() {
     ));
     assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
 }
+
+#[test]
+fn of_two_capacities_a_refuge_takes_the_less() {
+    let site = site(LATE, &[]);
+    site.file("hall.csv", "x,y,Capacity,capacity\n99,50,900,10\n")
+        .file("people.csv", "x,y,people\n50,50,100\n");
+    site.plan(
+        "--roads roads.geojson --arrival hazard.asc --time-unit s --crs local \
+        --refuges hall.csv --people people.csv --queues managed",
+    );
+    assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
+}
