@@ -64,8 +64,8 @@ impl Format {
                 bail!("the file does not start as a .{} does", extension.display())
             }
             _ if text.contains('\0') => bail!(
-                "this format is not read; convert it to GeoTIFF with gdal_translate, or to \
-                 GeoJSON with ogr2ogr"
+                "this format is not read; save a floor plan as PNG, and convert a raster to \
+                 GeoTIFF with gdal_translate, or features to GeoJSON with ogr2ogr"
             ),
             (_, "yaml" | "yml") => Self::RosMap,
             (_, "csv" | "tsv") => Self::Table,

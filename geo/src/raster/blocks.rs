@@ -11,6 +11,11 @@ use crate::error::Conversion;
 const DAMAGED: &str = "the GeoTIFF is damaged or cut short";
 const TO_FLOAT: &str = "-ot Float32 -co NBITS=32 -co COMPRESS=DEFLATE";
 
+/// JPEG, WebP and JPEG XL, whose damage a conversion would keep.
+const LOSSY: [u16; 5] = [6, 7, 50001, 50002, 52546];
+/// Those of scans, where black is often 1 and so would be walked.
+const FAX: [u16; 3] = [2, 3, 4];
+
 /// About how many cells are decoded at once on each core.
 const BAND_CELLS: usize = 1 << 20;
 
@@ -44,7 +49,18 @@ pub fn explained(error: TiffError) -> anyhow::Error {
         TiffError::UnsupportedCompression(code) => {
             let name = Compression::from_code(code).map_or("this", Compression::name);
             let reason = format!("{name} compression (code {code}) is not read");
-            Conversion::new(reason, TO_FLOAT).into()
+            if LOSSY.contains(&code) {
+                return anyhow!(
+                    "{reason}. It may have changed values, such as a mask's zeros, so save the \
+                     original with DEFLATE, or a floor plan as PNG"
+                );
+            }
+            let conversion = Conversion::new(reason, TO_FLOAT);
+            match FAX.contains(&code) {
+                true => conversion.only_if("it is not a floor plan, which must be saved as PNG"),
+                false => conversion,
+            }
+            .into()
         }
         TiffError::Io(error, _) => error.into(),
         _ => anyhow!(error).context(DAMAGED),

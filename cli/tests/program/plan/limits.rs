@@ -273,17 +273,23 @@ fn a_sound_file_that_memory_cannot_hold_is_an_error_and_no_abort() {
 #[test]
 fn a_sound_tiff_of_a_kind_that_is_not_read_is_not_called_damaged() {
     let floats = |bits, format| tiff(1, NONE, &[0; 8], &[(258, 1, bits), (339, 1, format)]);
-    for file in [
-        floats(16, 3),
-        floats(64, 6),
-        tiff(1, 7, b"x", &[]),
-        tiff(1, 34925, b"x", &[]),
-    ] {
+    for file in [floats(16, 3), floats(64, 6), tiff(1, 34925, b"x", &[])] {
         refuses(
             "a.tif",
             file,
             "is not read; convert it with: gdal_translate",
         );
+    }
+}
+
+#[test]
+fn no_conversion_is_advised_that_keeps_damage_or_turns_a_scan_over() {
+    for (code, words) in [
+        (7, "save the original"),
+        (50001, "save the original"),
+        (4, "if it is not a floor plan"),
+    ] {
+        refuses("a.tif", tiff(1, code, b"x", &[]), words);
     }
 }
 
