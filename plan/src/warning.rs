@@ -434,7 +434,7 @@ pub enum Warning {
     #[error("people must cross ground that is not walkable, in a straight line, to reach {}: {}", count(.0.len(), "exit"), walks(.0))]
     LongWalks(Vec<(String, f64)>),
     #[error(
-        "the hazard reaches the edge of its layer, so --exits edge counts people as out where they may still be in its path; --exits unreached does not"
+        "the hazard reaches the edge of its layer or of the ground, so --exits edge counts people as out where they may still be in its path; --exits unreached does not"
     )]
     EdgeInHazard,
     #[error(

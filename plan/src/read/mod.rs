@@ -228,6 +228,7 @@ fn on_cells(
         rasters.outline.as_ref(),
     );
     let exits = exits::gather(options, sought, unreached, marks, extent, &mut terrain, log)?;
+    exits::doubt_cropped_ground(options, (map, extent), &exits, &hazard, log);
     pockets::warn(options, map, &hazard, &exits.cells, log);
     Ok((hazard, Ground::Cells(Box::new(terrain), exits)))
 }

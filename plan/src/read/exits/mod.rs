@@ -13,12 +13,17 @@ pub use seek::{name_of, name_of_file, seek};
 pub use slivers::warn_of_slivers;
 
 use crate::error::require;
+use crate::hazard::Hazard;
 use crate::inputs::Exits;
 use crate::log::Log;
+use crate::map::Map;
 use crate::options::values::ExitChoice;
 use crate::terrain::Terrain;
 use crate::{Error, ExitFault, Options, Result, Warning};
 use seek::Sought;
+
+/// The grid, the area of any vector ground, and the outline of a raster that is not upright on it.
+type Extent<'a> = (GridSpec, Option<Bounds>, Option<&'a Placement>);
 
 /// Gathers the exits of every kind. The walk to one that is off the walkable ground is added to the
 /// ground, so that it takes time and must stay ahead of the hazard like any other.
@@ -27,10 +32,11 @@ pub fn gather(
     sought: Vec<Sought>,
     unreached: Option<Grid<bool>>,
     marks: &Marks,
-    (grid, drawn, outline): (GridSpec, Option<Bounds>, Option<&Placement>),
+    extent: Extent,
     terrain: &mut Terrain,
     log: &Log,
 ) -> Result<Exits> {
+    let grid = extent.0;
     let (choices, cells) = (
         &options.exits.exits,
         Grid::filled(grid.rows, grid.cols, false),
@@ -43,8 +49,7 @@ pub fn gather(
         },
         Vec::new(),
     );
-    let border = || outline.map_or_else(|| edge(grid, drawn), |it| edge_of(it, grid));
-    if choices.contains(&ExitChoice::Edge) && !exits.add(terrain, border()) {
+    if choices.contains(&ExitChoice::Edge) && !exits.add(terrain, border(extent)) {
         unusable.push(("edge".to_owned(), ExitFault::NoEdge));
     }
     if choices.contains(&ExitChoice::Unreached)
@@ -60,7 +65,7 @@ pub fn gather(
             .for_each(|&cell| exits.cells[cell] = terrain.walkable[cell]);
         if marks.exits.is_empty() && options.exits.refuges.is_empty() {
             require(*marks != Marks::default(), Error::ExitsNotGiven)?;
-            exits.add(terrain, border());
+            exits.add(terrain, border(extent));
         }
     }
     for Sought {
@@ -105,6 +110,33 @@ impl Exits {
         self.refuges.extend(cells.iter().filter(|_| is_refuge));
         self.names.extend(cells.first().map(|&cell| (cell, name)));
     }
+}
+
+/// Ground that was cropped may end in the hazard's path, which the door of a building does not.
+pub fn doubt_cropped_ground(
+    options: &Options,
+    (map, extent): (&Map, Extent),
+    exits: &Exits,
+    hazard: &Hazard,
+    log: &Log,
+) {
+    let is_model = !options.hazard.layers().is_empty() || options.hazard.perimeters().is_some();
+    let is_building = map.is_floor_plan || options.hazard.is_indoors();
+    if !is_model || is_building || !options.exits.exits.contains(&ExitChoice::Edge) {
+        return;
+    }
+    let mut reached = border(extent);
+    par_zip(&mut reached, &exits.cells, |edge, exit| edge & exit);
+    par_zip(&mut reached, hazard.arrival(), |exit, time| {
+        exit & time.is_finite()
+    });
+    if par_count(&reached, |exit| exit) > 0 {
+        log.warn(Warning::EdgeInHazard);
+    }
+}
+
+fn border((grid, drawn, outline): Extent) -> Grid<bool> {
+    outline.map_or_else(|| edge(grid, drawn), |it| edge_of(it, grid))
 }
 
 /// The border of a raster that is not upright on the grid: the last cells that it wholly covers,

@@ -62,6 +62,24 @@ fn an_edge_in_the_hazard_unnamed_gaps_and_early_clock_times() {
 }
 
 #[test]
+fn ground_that_is_cropped_inside_the_hazard() {
+    let site = Site::new();
+    row(&site, "ground.asc", "0 0 0 / 0 1 1 / 0 0 0");
+    let line = r#"{"type": "LineString", "coordinates": [[400015, 5000015], [400028, 5000015]]}"#;
+    site.file("ground.geojson", line);
+    for (values, is_reached) in [
+        ("_ _ _ _ _ / _ 5 50 90 _ / _ _ _ _ _", true),
+        ("5 _ _ _ _ / 5 _ _ _ _ / 5 _ _ _ _", false),
+    ] {
+        row(&site, "a.asc", values);
+        for ground in ["ground.asc", "ground.geojson --cell-size 1"] {
+            let flags = format!("{ARRIVAL} --walkable {ground}");
+            assert_eq!(warns(&site, &flags, "of the ground, so"), is_reached);
+        }
+    }
+}
+
+#[test]
 fn ignitions_of_a_raster_that_are_off_the_map() {
     let site = Site::new();
     row(&site, "ground.asc", "1 1 1");
