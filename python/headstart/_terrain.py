@@ -10,6 +10,7 @@ from . import _arrays, _native
 from ._arrays import Cell, Cells
 from ._labels import Labels
 from ._scenario import CellSize, Exits, doubt_speeds, read_ground, read_scenario
+from ._units import doubt_unit
 
 
 def travel_time(
@@ -178,6 +179,7 @@ def min_speed(
     if not listed:
         raise ValueError("speeds: expected at least one")
     doubt_speeds("speeds", listed)
+    doubt_unit("speeds", speeds, "speed", "m/s")
     slowest = _native.min_speed(scenario, listed, _arrays.number("delay", delay))
     return labels.restore(slowest, "min_speed")
 
@@ -246,10 +248,12 @@ def routes(
     scenario = read_scenario(labels, ground, arrival, exits, refuges, horizon, margin)
     rows, cols = _arrays.pairs("starts", labels.align("starts", starts), ground.shape).T.tolist()
     delays = _one_each("delay", delay, len(rows))
+    doubt_unit("delay", delay, "time", "s")
     speeds: list[Any] = [None] * len(rows)
     if own_speed is not None:
         speeds = _one_each("own_speed", own_speed, len(rows), positive=True)
         doubt_speeds("own_speed", speeds)
+        doubt_unit("own_speed", own_speed, "speed", "m/s")
     people = list(zip(rows, cols, delays, speeds, strict=True))
     found = _native.routes(scenario, people, _arrays.flag("latest", latest))
     return [None if route is None else Route(**route) for route in found]

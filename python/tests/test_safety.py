@@ -165,3 +165,16 @@ def test_a_masked_hazard_is_not_dropped_in_silence():
         headstart.spread([[1, 1, 1]], lit)
     with pytest.warns(UserWarning, match="^hazard: 1 cells are masked"):
         headstart.escape(".J.", hazard=lit)
+
+
+@pytest.mark.parametrize(("name", "unit"), [("delay", "min"), ("own_speed", "km/h")])
+def test_the_units_of_a_walkers_numbers_are_doubted(name, unit):
+    stated = {name: xr.DataArray([2.0], attrs={"units": unit})}
+    with pytest.warns(UserWarning, match=f"^{name}: its units are '{unit}'"):
+        headstart.routes([[1, 1]], [[9, 99]], (0, 1), [(0, 0)], **stated)
+
+
+def test_the_units_of_listed_speeds_are_doubted():
+    speeds = xr.DataArray([2.0], attrs={"units": "km/h"})
+    with pytest.warns(UserWarning, match="^speeds: its units are 'km/h'"):
+        headstart.min_speed([[1, 1]], [[9, 99]], (0, 1), speeds)
