@@ -15,6 +15,8 @@ const NEAR_MISS: f64 = 10.0;
 const DETOUR: f64 = 30.0;
 /// Lines that are within so many metres are one road, whose coordinates were rounded.
 const OVERLAID: f64 = 0.2;
+/// The same for a closed line, which matters more: degrees with five decimals are this far out.
+const ROUGHLY_OVERLAID: f64 = 1.0;
 /// Two roads whose middles are within so many metres have no room for two streams.
 const DOUBLED: f64 = 0.5;
 
@@ -142,13 +144,14 @@ impl Roads {
                 (its > own || its > 0.0 && is_one_way(section) && !is_one_way(other))
                     && section.max(other) >= first
             };
-            self.lies_on(self.segment(section), is_better)
+            let is_closed = self.sections[section].speed == 0.0;
+            self.lies_on(self.segment(section), is_closed, is_better)
         };
         let is_open = |it: usize| self.sections[it].speed > 0.0;
         self.index();
         let of_banned = banned
             .par_iter()
-            .filter_map(|&it| self.lies_on(it, is_open));
+            .filter_map(|&it| self.lies_on(it, true, is_open));
         let all = (0..self.sections.len()).into_par_iter();
         all.filter_map(of_section).chain(of_banned).collect()
     }
@@ -206,14 +209,25 @@ impl Roads {
     }
 
     /// A place where a segment runs along a section that passes a test.
-    fn lies_on(&self, own: Segment, test: impl Fn(usize) -> bool) -> Option<Point> {
-        let (metres, reach) = (own.length() * self.unit, OVERLAID / self.unit);
+    fn lies_on(
+        &self,
+        own: Segment,
+        is_closed: bool,
+        test: impl Fn(usize) -> bool,
+    ) -> Option<Point> {
+        let roughly = || is_closed.then(|| self.runs_along(own, ROUGHLY_OVERLAID, &test))?;
+        self.runs_along(own, OVERLAID, &test).or_else(roughly)
+    }
+
+    /// The same, within so many metres.
+    fn runs_along(&self, own: Segment, gap: f64, test: impl Fn(usize) -> bool) -> Option<Point> {
+        let (metres, reach) = (own.length() * self.unit, gap / self.unit);
         let near = self.index().meeting(own.bounds().grown(reach));
         near.into_iter().filter(|&it| test(it)).find_map(|other| {
             let its = self.segment(other);
             let (from, to) = own.near(its, reach)?;
             // Lines that meet at a sharp angle are near each other for some way too.
-            let least = (0.99 * metres.min(self.metres(other))).clamp(5.0 * OVERLAID, DETOUR);
+            let least = (0.99 * metres.min(self.metres(other))).clamp(5.0 * gap, DETOUR);
             let is_on = |end: &Point, line: Segment| line.nearest(*end).0 <= reach;
             let is_staggered = [own.from, own.to].iter().any(|end| {
                 let is_apart = |it: &Point| it.distance(*end) > 5.0 * reach;

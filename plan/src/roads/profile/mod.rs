@@ -73,9 +73,9 @@ const ACCESS_KEYS: [&[&str]; 2] = [
 const PUBLIC_ACCESS: [&str; 5] = ["yes", "designated", "official", "permissive", "destination"];
 /// With those, the values that are known to let people out.
 #[rustfmt::skip]
-const OTHER_ACCESS: [&str; 22] = [
+const OTHER_ACCESS: [&str; 21] = [
     "private", "customers", "delivery", "permit", "residents", "agricultural", "forestry", "emergency",
-    "dismount", "use_sidepath", "limited", "restricted", "public", "open", "y", "true", "t", "1", "1.0",
+    "use_sidepath", "limited", "restricted", "public", "open", "y", "true", "t", "1", "1.0",
     "unknown", "nan", "null",
 ];
 /// The bridges that are known to be above the water, as a boardwalk or a culvert is not.
@@ -150,10 +150,11 @@ impl Tags<'_> {
         !self.bans(key) && !self.words(key).iter().all(is_open)
     }
 
-    /// An access tag that is not known leaves the decision to a more general one.
+    /// An access tag that is not known, or is only advice, leaves the decision to a more general one.
     fn is_known(self, key: &str) -> bool {
-        let is_missing =
-            |word: &String| ["unknown", "<na>", "<null>"].contains(&&**word) || is_blank(word);
+        let is_missing = |word: &String| {
+            ["unknown", "use_sidepath", "<na>", "<null>"].contains(&&**word) || is_blank(word)
+        };
         self.bans(key) || !self.words(key).iter().all(is_missing)
     }
 
@@ -382,7 +383,7 @@ impl Profile {
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {
-            let is_vague = tags.says(key, &["unknown", "use_sidepath", "dismount"]);
+            let is_vague = tags.says(key, &["unknown", "use_sidepath"]);
             !tags.bans(key) && !tags.is_odd(key) && !is_vague
         };
         self.access_key(tags)

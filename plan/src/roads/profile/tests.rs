@@ -103,6 +103,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=service|access=no|motor_vehicle=unknown", [0, 0]),
         ("highway=service|access=no|vehicle=N/A", [0, 0]),
         ("highway=motorway|foot=use_sidepath", [0, 90]),
+        ("highway=residential|access=no|foot=use_sidepath", [0, 0]),
         ("highway=service|access=Washed out", [0, 0]),
         ("highway=service|maxspeed:backward=100", [4, 15]),
         (
