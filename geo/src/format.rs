@@ -58,6 +58,10 @@ impl Format {
             ([0, 0, 0x27, 0x0a, ..], _) => Self::Shapefile,
             ([b'P', b'K', 3, 4, ..], _) => Self::Zip,
             _ if head.starts_with(b"SQLite format 3\0") => Self::GeoPackage,
+            ([0xff, 0xd8, 0xff, ..], _) => bail!(
+                "JPEG is not read. It may have changed values, such as a mask's zeros, so save the \
+                 original as GeoTIFF, or a floor plan as PNG"
+            ),
             ([0x1f, 0x8b, ..], _) => bail!("this is a gzip archive; unpack it"),
             ([b'B', b'Z', b'h', ..], "bz2") => bail!("this is a bzip2 archive; unpack it"),
             (_, "tif" | "tiff" | "nc" | "png" | "pgm" | "shp" | "gpkg" | "xlsx") => {

@@ -156,7 +156,7 @@ pub enum Error {
     NoOutlines,
     #[error("this is neither a polygon nor a closed line, so it has no inside")]
     NotAnOutline,
-    #[error("{} is not a number, nor a date that starts with its year, such as 2024-08-14 13:05", excerpt(.0))]
+    #[error("{} is not a number, nor a date with its year first and any zone in numbers, such as 2024-08-14 13:05 or 2024-08-14T13:05:00-07:00", excerpt(.0))]
     NotATime(String),
     #[error("--slice-times has {times} times, but there are {slices} slices")]
     SliceCount { times: usize, slices: usize },

@@ -291,6 +291,7 @@ fn no_conversion_is_advised_that_keeps_damage_or_turns_a_scan_over() {
     ] {
         refuses("a.tif", tiff(1, code, b"x", &[]), words);
     }
+    refuses("a.jpg", vec![0xff, 0xd8, 0xff, 0], "save the original");
 }
 
 #[test]
