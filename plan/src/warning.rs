@@ -218,6 +218,10 @@ pub enum Warning {
     NoElevation(Source, usize),
     #[error("{0} has no effect as a door, since all of it is walkable already")]
     OpensNothing(Source),
+    #[error(
+        "a door of --open, as at {0}, does not join the floors on both sides of its wall, so it may stay shut to people and to the hazard; draw it right through the wall"
+    )]
+    DoorStopsShort(Point),
     #[error("{0} touches no walkable ground, so it closes none of it")]
     ClosesNothing(Source),
     #[error("{0}: these closures, or parts of them, touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
@@ -352,6 +356,8 @@ pub enum Warning {
         "{0}: the column {1} is not used, so each refuge has room for everyone; if it says how many each holds, name it capacity"
     )]
     UnusedRoom(Source, String),
+    #[error("{0}: the column {1} is not used, so each refuge has all the room that capacity says")]
+    OtherRoom(Source, String),
     #[error("roads are given twice at {}, as at {}, and so pass the traffic of both there", count(.0, "place"), .1)]
     DoubledRoads(usize, Point),
     #[error("{} too late in some run and so stay off the roads; in another run they may join the queues, so try the runs one by one too", if *.0 == 1.0 { "1 person is".into() } else { format!("{} are", heads(*.0)) })]

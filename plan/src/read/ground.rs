@@ -2,14 +2,14 @@
 
 use std::cell::LazyCell;
 
-use headstart_core::{Cell, Grid};
+use headstart_core::Grid;
 use headstart_geo::buffer::{MeasuredTo, buffer};
 use headstart_geo::cellwise::{par_count, par_map, par_update, par_zip};
 use headstart_geo::raster::{Kind, Raster};
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::resample::Overlap;
 use headstart_geo::vector::{Feature, Features, Shape, is_blank};
-use headstart_geo::{GridSpec, Point, Source, units};
+use headstart_geo::{Point, Source, units};
 
 use super::paint::{Drawn, painted, slow_lines, top_speed, with_speeds};
 use super::people::People;
@@ -176,44 +176,6 @@ pub fn doubt_gaps(
     if count > 0 && options.ground.speed.layer().is_some() {
         people.doubt_own_speeds(options, terrain.top_speed, log);
     }
-}
-
-/// Clears the doors, and gives the cells that were shut.
-pub fn open_doors(
-    terrain: &mut Terrain,
-    doors: &[Source],
-    rasters: &Rasters,
-    vectors: &Vectors,
-    log: &Log,
-) -> Result<Vec<Cell>> {
-    let mut opened = Vec::new();
-    for layer in doors {
-        if let Some(at) = vectors
-            .get(layer)
-            .and_then(|it| opened_by_mistake(it, terrain, rasters.map.grid))
-        {
-            log.warn(Warning::DoorOpensMore(layer.clone(), at));
-        }
-        let shut = terrain.open(&rasters.mask(layer, Cover::Touched, vectors, log)?);
-        if shut.is_empty() {
-            log.warn(Warning::OpensNothing(layer.clone()));
-        }
-        opened.extend(shut);
-    }
-    terrain.stated_speeds = None;
-    Ok(opened)
-}
-
-/// Where a door shares its cell with a wall that it does not touch.
-fn opened_by_mistake(doors: &Features, terrain: &Terrain, grid: GridSpec) -> Option<Point> {
-    let fences = terrain.fences.as_ref()?;
-    let cell = doors.shapes().find_map(|door| {
-        let mut cells = Vec::new();
-        rasterize(door, grid, Cover::Touched, |cell| cells.push(cell));
-        cells.retain(|&cell| !terrain.walkable[cell]);
-        fences.beside_door(door, &cells, grid)
-    });
-    cell.map(|cell| grid.centre(cell))
 }
 
 /// Takes away what stops people but not the hazard: closures, narrow gaps and unknown heights.

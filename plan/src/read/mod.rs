@@ -10,6 +10,7 @@ mod cell_size;
 mod choose_map;
 mod columns;
 mod count_raster;
+mod doors;
 mod elevation;
 mod exits;
 mod ground;
@@ -101,8 +102,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         Some(drawn) => Given::Roads(Box::new(drawn)),
         None => {
             let mut terrain = ground::read(&options.ground, &rasters, &vectors, log)?;
-            let doors =
-                ground::open_doors(&mut terrain, &options.ground.open, &rasters, &vectors, log)?;
+            let doors = doors::open(&mut terrain, &options.ground.open, &rasters, &vectors, log)?;
             Given::Cells(Box::new(terrain), doors)
         }
     };

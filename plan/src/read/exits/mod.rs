@@ -121,7 +121,7 @@ pub fn doubt_cropped_ground(
     log: &Log,
 ) {
     let is_model = !options.hazard.layers().is_empty() || options.hazard.perimeters().is_some();
-    let is_building = map.is_floor_plan || options.hazard.is_indoors();
+    let is_building = map.is_floor_plan && map.crs.is_none() || options.hazard.is_indoors();
     if !is_model || is_building || !options.exits.exits.contains(&ExitChoice::Edge) {
         return;
     }

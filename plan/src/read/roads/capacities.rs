@@ -39,10 +39,15 @@ pub fn of_line(features: &Features, feature: &Feature, column: usize) -> Result<
 
 /// The heads that a refuge takes: the least that its layer says, or else infinity.
 pub fn of_refuge(features: &Features, feature: &Feature) -> Result<f64> {
-    usual_columns(features).try_fold(f64::INFINITY, |least, column| {
-        let blank = || Error::BlankRefugeCapacity.at(features.cell_of(feature, column));
-        Ok(least.min(features.amount(feature, column)?.ok_or_else(blank)?))
-    })
+    let Some(first) = usual_column(features) else {
+        return Ok(f64::INFINITY);
+    };
+    let mut stated = Vec::new();
+    for column in usual_columns(features) {
+        stated.extend(features.amount(feature, column)?);
+    }
+    let blank = || Error::BlankRefugeCapacity.at(features.cell_of(feature, first));
+    stated.into_iter().reduce(f64::min).ok_or_else(blank)
 }
 
 /// Warns of the roads' capacities that queues should not rest on in silence.
@@ -112,21 +117,23 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
             })
     };
     for layer in options.exits.refuges.iter().filter_map(Place::layer) {
-        let features = vectors.get(layer).filter(|it| usual_column(it).is_none());
+        let Some(features) = vectors.get(layer) else {
+            continue;
+        };
         // GDAL keeps OpenStreetMap's tag among others in one column.
-        let unused = features.and_then(|it| {
-            let holds_tag = |at: usize| {
-                it.features
-                    .iter()
-                    .any(|row| row.attributes[at].contains("capacity"))
-            };
-            it.columns
-                .iter()
-                .enumerate()
-                .find(|(at, name)| is_alike(name) || holds_tag(*at))
+        let holds_tag = |at: usize| {
+            let mut rows = features.features.iter();
+            rows.any(|row| row.attributes[at].contains("capacity"))
+        };
+        let unused = features.columns.iter().enumerate().find(|(at, name)| {
+            column_key(name) != "capacity" && (is_alike(name) || holds_tag(*at))
         });
         if let Some((_, name)) = unused {
-            log.warn(Warning::UnusedRoom(layer.clone(), name.clone()));
+            let warning = match usual_column(features) {
+                None => Warning::UnusedRoom,
+                Some(_) => Warning::OtherRoom,
+            };
+            log.warn(warning(layer.clone(), name.clone()));
         }
     }
 }

@@ -185,3 +185,25 @@ fn a_raster_of_refuges_that_has_lost_its_zeros() {
         assert_eq!(warns(&site, &flags, "marks every one"), is_doubted);
     }
 }
+
+#[test]
+fn a_door_that_does_not_go_through_its_wall() {
+    let site = Site::new();
+    let draw = |name, line| {
+        site.grid(name, (0.0, 0.0), 0.1, &[line; 3].join(" / "));
+    };
+    draw("floor.asc", "1 1 0 0 0 1 1");
+    let flags = "--walkable floor.asc --crs local --exits edge --open a.asc --open b.asc";
+    for (a, b, is_short) in [
+        ("0 0 0 1 0 0 0", "0 0 0 1 0 0 0", true),
+        ("0 1 1 1 0 0 0", "0 0 0 1 0 0 0", true),
+        ("0 0 1 1 1 0 0", "0 0 0 1 0 0 0", false),
+        ("0 1 1 1 0 0 0", "0 0 0 0 1 0 0", false),
+    ] {
+        draw("a.asc", a);
+        draw("b.asc", b);
+        assert_eq!(warns(&site, flags, "both sides"), is_short, "{a}, {b}");
+    }
+    draw("floor.asc", "1 1 1 1 0 0 0");
+    assert!(!warns(&site, flags, "both sides"));
+}

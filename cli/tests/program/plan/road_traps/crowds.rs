@@ -109,11 +109,20 @@ fn a_closed_line_lends_no_room_at_a_junction() {
 #[test]
 fn of_two_capacities_a_refuge_takes_the_less() {
     let site = site(LATE, &[]);
-    site.file("hall.csv", "x,y,Capacity,capacity\n99,50,900,10\n")
-        .file("people.csv", "x,y,people\n50,50,100\n");
-    site.plan(
-        "--roads roads.geojson --arrival hazard.asc --time-unit s --crs local \
-        --refuges hall.csv --people people.csv --queues managed",
-    );
-    assert_eq!(site.json("summary.json")["queues"]["escapes"], 10);
+    site.file("people.csv", "x,y,people\n50,50,100\n");
+    let flags = "--roads roads.geojson --arrival hazard.asc --time-unit s --crs local \
+        --refuges hall.csv --people people.csv --queues managed";
+    for (second, first, heads) in [
+        ("capacity", "90", 10),
+        ("capacity", "", 10),
+        ("capacity2", "90", 90),
+    ] {
+        site.file(
+            "hall.csv",
+            format!("x,y,Capacity,{second}\n99,50,{first},10\n"),
+        );
+        let warnings = site.plan(flags).err;
+        assert_eq!(site.json("summary.json")["queues"]["escapes"], heads);
+        assert_eq!(warnings.contains("all the room"), heads > 10);
+    }
 }

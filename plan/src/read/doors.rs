@@ -1,0 +1,117 @@
+//! The doors of `--open`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use headstart_core::{Cell, Grid};
+use headstart_geo::cellwise::par_zip;
+use headstart_geo::rasterize::{Cover, rasterize};
+use headstart_geo::regions::{Joined, Regions, Runs};
+use headstart_geo::vector::Features;
+use headstart_geo::{GridSpec, Point, Source};
+
+use super::rasters::Rasters;
+use super::vectors::Vectors;
+use crate::log::Log;
+use crate::terrain::Terrain;
+use crate::{Result, Warning};
+
+/// In metres: floor that is this near a door may be just behind its wall.
+const THICKEST_WALL: f64 = 1.0;
+/// In cells. What is longer is an area that is cleared, and is not checked as a door.
+const LONGEST_DOOR: usize = 512;
+
+/// Clears the doors, and gives the cells that were shut.
+pub fn open(
+    terrain: &mut Terrain,
+    layers: &[Source],
+    rasters: &Rasters,
+    vectors: &Vectors,
+    log: &Log,
+) -> Result<Vec<Cell>> {
+    let (map, mut opened) = (&rasters.map, Vec::new());
+    let mut all: Option<(Grid<bool>, Grid<bool>)> = None;
+    for layer in layers {
+        if let Some(at) = vectors
+            .get(layer)
+            .and_then(|it| opened_by_mistake(it, terrain, map.grid))
+        {
+            log.warn(Warning::DoorOpensMore(layer.clone(), at));
+        }
+        let mask = rasters.mask(layer, Cover::Touched, vectors, log)?;
+        let (doors, _) = all.get_or_insert_with(|| (mask.clone(), terrain.walkable.clone()));
+        par_zip(doors, &mask, |earlier, door| earlier | door);
+        let shut = terrain.open(&mask);
+        if shut.is_empty() {
+            log.warn(Warning::OpensNothing(layer.clone()));
+        }
+        opened.extend(shut);
+    }
+    if let Some((doors, floor)) = all
+        && let Some(cell) = stops_short(&doors, &floor, map.cell_size())
+    {
+        log.warn(Warning::DoorStopsShort(map.grid.centre(cell)));
+    }
+    terrain.stated_speeds = None;
+    Ok(opened)
+}
+
+/// Where a door shares its cell with a wall that it does not touch.
+fn opened_by_mistake(doors: &Features, terrain: &Terrain, grid: GridSpec) -> Option<Point> {
+    let fences = terrain.fences.as_ref()?;
+    let cell = doors.shapes().find_map(|door| {
+        let mut cells = Vec::new();
+        rasterize(door, grid, Cover::Touched, |cell| cells.push(cell));
+        cells.retain(|&cell| !terrain.walkable[cell]);
+        fences.beside_door(door, &cells, grid)
+    });
+    cell.map(|cell| grid.centre(cell))
+}
+
+/// A cell of a door that does not join two pieces of floor, though it is near some that it misses.
+fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Option<Cell> {
+    let each = pieces(doors);
+    let mut spans = Vec::from_iter(each.sizes.iter().map(|(it, _)| (it.row, it.col..it.col)));
+    for (row, cols, door) in each.runs() {
+        let own = &spans[door].1;
+        spans[door] = (row, own.start.min(cols.start)..own.end.max(cols.end));
+    }
+    let grown = |span: Range<usize>, size: f64, count: usize| {
+        let reach = ((THICKEST_WALL / size).ceil() as usize).min(LONGEST_DOOR) + 1;
+        let around = span.start.saturating_sub(reach)..(span.end + reach).min(count);
+        (span.len() <= LONGEST_DOOR).then_some(around)
+    };
+    spans.into_iter().enumerate().find_map(|(door, span)| {
+        let first = each.sizes[door].0;
+        let rows = grown(first.row..span.0 + 1, cell_size.y, floor.rows())?;
+        let cols = grown(span.1, cell_size.x, floor.cols())?;
+        let around = |test: &dyn Fn(Cell) -> bool| {
+            Grid::from_fn(rows.len(), cols.len(), |it| {
+                test(Cell::new(rows.start + it.row, cols.start + it.col))
+            })
+        };
+        let own = around(&|it| each.of(it) == Some(door));
+        let is_apart = || pieces(&around(&|it| floor[it] || doors[it])).sizes.len() > 1;
+        (sides(&own, &around(&|it| floor[it])) < 2 && is_apart()).then_some(first)
+    })
+}
+
+/// How many pieces of floor a door lies on or beside.
+fn sides(door: &Grid<bool>, floor: &Grid<bool>) -> usize {
+    let floors = pieces(floor);
+    let beside = door.cells().filter(|&it| door[it]).flat_map(|it| {
+        let step = |(row, col)| {
+            Cell::new(
+                it.row.wrapping_add_signed(row),
+                it.col.wrapping_add_signed(col),
+            )
+        };
+        [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)].map(step)
+    });
+    let touched = beside.filter(|&it| floor.contains(it));
+    BTreeSet::from_iter(touched.filter_map(|it| floors.of(it))).len()
+}
+
+fn pieces(cells: &Grid<bool>) -> Regions {
+    Regions::new(Runs::new(cells, |it| it), Joined::BySides)
+}
