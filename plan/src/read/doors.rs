@@ -18,6 +18,8 @@ use crate::{Result, Warning};
 
 /// In metres: floor that is this near a door may be just behind its wall.
 const THICKEST_WALL: f64 = 1.0;
+/// In metres: floor that is narrower may be the hollow of a wall.
+const NARROWEST_ROOM: f64 = 0.5;
 /// In cells. What is longer is an area that is cleared, and is not checked as a door.
 const LONGEST_DOOR: usize = 512;
 
@@ -68,7 +70,7 @@ fn opened_by_mistake(doors: &Features, terrain: &Terrain, grid: GridSpec) -> Opt
     cell.map(|cell| grid.centre(cell))
 }
 
-/// A cell of a door that does not join two pieces of floor, though it is near some that it misses.
+/// A cell of a door that does not join two rooms, though it is near floor that it misses.
 fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Option<Cell> {
     let each = pieces(doors);
     let mut spans = Vec::from_iter(each.sizes.iter().map(|(it, _)| (it.row, it.col..it.col)));
@@ -81,6 +83,7 @@ fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Opti
         let around = span.start.saturating_sub(reach)..(span.end + reach).min(count);
         (span.len() <= LONGEST_DOOR).then_some(around)
     };
+    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)) as usize;
     spans.into_iter().enumerate().find_map(|(door, span)| {
         let first = each.sizes[door].0;
         let rows = grown(first.row..span.0 + 1, cell_size.y, floor.rows())?;
@@ -92,13 +95,28 @@ fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Opti
         };
         let own = around(&|it| each.of(it) == Some(door));
         let is_apart = || pieces(&around(&|it| floor[it] || doors[it])).sizes.len() > 1;
-        (sides(&own, &around(&|it| floor[it])) < 2 && is_apart()).then_some(first)
+        (sides(&own, &around(&|it| floor[it]), width) < 2 && is_apart()).then_some(first)
     })
 }
 
-/// How many pieces of floor a door lies on or beside.
-fn sides(door: &Grid<bool>, floor: &Grid<bool>) -> usize {
-    let floors = pieces(floor);
+/// How many rooms a door lies on or beside. A room is so many cells wide, and goes on to the
+/// edge of what is around the door, as the floor inside its arc does not.
+fn sides(door: &Grid<bool>, floor: &Grid<bool>, width: usize) -> usize {
+    let (floors, rows, cols) = (pieces(floor), floor.rows(), floor.cols());
+    let (mut wide, mut long) = (BTreeSet::new(), BTreeSet::new());
+    // The side of the largest square of floor that ends at the cell above and to the left.
+    let mut squares = Grid::filled(rows + 1, cols + 1, 0);
+    for (row, run, piece) in floors.runs() {
+        if row == 0 || row + 1 == rows || run.start == 0 || run.end == cols {
+            long.insert(piece);
+        }
+        for col in run {
+            let side = |down, right| squares[Cell::new(row + down, col + right)];
+            let side = side(0, 0).min(side(0, 1)).min(side(1, 0)) + 1;
+            squares[Cell::new(row + 1, col + 1)] = side;
+            wide.extend((side >= width).then_some(piece));
+        }
+    }
     let beside = door.cells().filter(|&it| door[it]).flat_map(|it| {
         let step = |(row, col)| {
             Cell::new(
@@ -109,7 +127,8 @@ fn sides(door: &Grid<bool>, floor: &Grid<bool>) -> usize {
         [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)].map(step)
     });
     let touched = beside.filter(|&it| floor.contains(it));
-    BTreeSet::from_iter(touched.filter_map(|it| floors.of(it))).len()
+    let touched = BTreeSet::from_iter(touched.filter_map(|it| floors.of(it)));
+    (&touched & &(&wide & &long)).len()
 }
 
 fn pieces(cells: &Grid<bool>) -> Regions {

@@ -207,3 +207,31 @@ fn a_door_that_does_not_go_through_its_wall() {
     draw("floor.asc", "1 1 1 1 0 0 0");
     assert!(!warns(&site, flags, "both sides"));
 }
+
+#[test]
+fn the_hollow_of_a_wall_and_the_floor_in_an_arc_are_not_rooms() {
+    let site = Site::new();
+    let flags = "--walkable floor.asc --crs local --exits edge --open door.asc";
+    let arc = "1 1 0 1 1 0 1 1";
+    for (outer, inner) in [
+        ("1 1 0 1 0 0 1 1", "1 1 0 1 0 0 1 1"),
+        ("1 1 0 0 0 0 1 1", arc),
+    ] {
+        let floor = [outer, inner, inner, outer].join(" / ");
+        site.grid("floor.asc", (0.0, 0.0), 0.25, &floor);
+        for (door, is_short) in [("0 1 1 1 0 0 0 0", true), ("0 1 1 1 1 1 0 0", false)] {
+            let none = "0 0 0 0 0 0 0 0";
+            site.grid(
+                "door.asc",
+                (0.0, 0.0),
+                0.25,
+                &[none, door, door, none].join(" / "),
+            );
+            assert_eq!(
+                warns(&site, flags, "both sides"),
+                is_short,
+                "{floor}, {door}"
+            );
+        }
+    }
+}
