@@ -215,8 +215,25 @@ impl Roads {
         is_closed: bool,
         test: impl Fn(usize) -> bool,
     ) -> Option<Point> {
-        let roughly = || is_closed.then(|| self.runs_along(own, ROUGHLY_OVERLAID, &test))?;
-        self.runs_along(own, OVERLAID, &test).or_else(roughly)
+        let roughly =
+            || (self.runs_along(own, ROUGHLY_OVERLAID, &test)).or_else(|| self.beside(own, &test));
+        (self.runs_along(own, OVERLAID, &test)).or_else(|| is_closed.then(roughly)?)
+    }
+
+    /// The middle of a segment, however short, if it is beside such a section and does not fork from it.
+    fn beside(&self, own: Segment, test: impl Fn(usize) -> bool) -> Option<Point> {
+        let is_beside = |it: &Nearest| {
+            let its = self.segment(it.segment);
+            let is_shared = |end: &Point| [its.from, its.to].contains(end);
+            test(it.segment)
+                && 0.0 < it.share
+                && it.share < 1.0
+                && own.cosine(its).abs() > 0.9
+                && ![own.from, own.to].iter().any(is_shared)
+        };
+        let middle = own.at(0.5);
+        let near = self.index().within(middle, ROUGHLY_OVERLAID / self.unit);
+        near.iter().any(is_beside).then_some(middle)
     }
 
     /// The same, within so many metres.

@@ -125,10 +125,10 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
             let mut rows = features.features.iter();
             rows.any(|row| row.attributes[at].contains("capacity"))
         };
-        let unused = features.columns.iter().enumerate().find(|(at, name)| {
+        let unused = features.columns.iter().enumerate().filter(|(at, name)| {
             column_key(name) != "capacity" && (is_alike(name) || holds_tag(*at))
         });
-        if let Some((_, name)) = unused {
+        for (_, name) in unused {
             let warning = match usual_column(features) {
                 None => Warning::UnusedRoom,
                 Some(_) => Warning::OtherRoom,

@@ -49,6 +49,7 @@ fn a_worse_line_that_lies_on_a_road_is_told_of() {
     for (line, key, value, is_doubted) in [
         (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
         (json!([[80, 50.7], [120, 50.4]]), "access", "no", true),
+        (json!([[80, 50.5], [83, 50.5]]), "access", "no", true),
         (json!([[80, 50], [90, 50]]), "maxspeed", "5", true),
         (json!([[195, 50], [205, 50]]), "access", "no", true),
         (json!([[50, 50], [200, 50]]), "oneway", "-1", true),
