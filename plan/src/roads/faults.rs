@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use headstart_geo::segment::{Nearest, Segment};
+use headstart_geo::segment::Nearest;
 use headstart_geo::{Bounds, Point};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -12,11 +12,9 @@ use super::{Roads, SAME_PLACE};
 /// A dead end that is no more metres than this from another line may be meant to meet it.
 const NEAR_MISS: f64 = 10.0;
 /// But not if the two meet within so many metres of it anyway.
-const DETOUR: f64 = 30.0;
+pub(super) const DETOUR: f64 = 30.0;
 /// Lines that are within so many metres are one road, whose coordinates were rounded.
-const OVERLAID: f64 = 0.2;
-/// The same for a closed line, which matters more: degrees with five decimals are this far out.
-const ROUGHLY_OVERLAID: f64 = 1.0;
+pub(super) const OVERLAID: f64 = 0.2;
 /// Two roads whose middles are within so many metres have no room for two streams.
 const DOUBLED: f64 = 0.5;
 
@@ -131,31 +129,6 @@ impl Roads {
         })
     }
 
-    /// Where a section lies on one that is faster or goes a way that it does not, or a `banned`
-    /// line lies on one that is open. Sections before `first` are not compared with each other.
-    pub fn overlaid(&self, first: usize, banned: &[Segment]) -> Vec<Point> {
-        if first == self.sections.len() && banned.is_empty() {
-            return Vec::new();
-        }
-        let is_one_way = |it| self.street(it).directions != [true; 2];
-        let of_section = |section: usize| {
-            let is_better = |other: usize| {
-                let [own, its] = [section, other].map(|it| self.sections[it].speed);
-                (its > own || its > 0.0 && is_one_way(section) && !is_one_way(other))
-                    && section.max(other) >= first
-            };
-            let is_closed = self.sections[section].speed == 0.0;
-            self.lies_on(self.segment(section), is_closed, is_better)
-        };
-        let is_open = |it: usize| self.sections[it].speed > 0.0;
-        self.index();
-        let of_banned = banned
-            .par_iter()
-            .filter_map(|&it| self.lies_on(it, true, is_open));
-        let all = (0..self.sections.len()).into_par_iter();
-        all.filter_map(of_section).chain(of_banned).collect()
-    }
-
     /// The middles of open sections that lie along another, which can be travelled the same way.
     /// Sections before `first` are OpenStreetMap's, whose forks may be very sharp, so they must coincide.
     pub fn doubled(&self, first: usize) -> Vec<Point> {
@@ -206,55 +179,6 @@ impl Roads {
             Vec::from_iter(barriers.filter(|it| first < self.sections.len() && is_passed(it)));
         passed.sort_unstable();
         passed.into_iter().map(|it| self.vertices[it]).collect()
-    }
-
-    /// A place where a segment runs along a section that passes a test.
-    fn lies_on(
-        &self,
-        own: Segment,
-        is_closed: bool,
-        test: impl Fn(usize) -> bool,
-    ) -> Option<Point> {
-        let roughly =
-            || (self.runs_along(own, ROUGHLY_OVERLAID, &test)).or_else(|| self.beside(own, &test));
-        (self.runs_along(own, OVERLAID, &test)).or_else(|| is_closed.then(roughly)?)
-    }
-
-    /// The middle of a segment, however short, if it is beside such a section and does not fork from it.
-    fn beside(&self, own: Segment, test: impl Fn(usize) -> bool) -> Option<Point> {
-        let is_beside = |it: &Nearest| {
-            let its = self.segment(it.segment);
-            let is_shared = |end: &Point| [its.from, its.to].contains(end);
-            test(it.segment)
-                && 0.0 < it.share
-                && it.share < 1.0
-                && own.cosine(its).abs() > 0.9
-                && ![own.from, own.to].iter().any(is_shared)
-        };
-        let middle = own.at(0.5);
-        let near = self.index().within(middle, ROUGHLY_OVERLAID / self.unit);
-        near.iter().any(is_beside).then_some(middle)
-    }
-
-    /// The same, within so many metres.
-    fn runs_along(&self, own: Segment, gap: f64, test: impl Fn(usize) -> bool) -> Option<Point> {
-        let (metres, reach) = (own.length() * self.unit, gap / self.unit);
-        let near = self.index().meeting(own.bounds().grown(reach));
-        near.into_iter().filter(|&it| test(it)).find_map(|other| {
-            let its = self.segment(other);
-            let (from, to) = own.near(its, reach)?;
-            // Lines that meet at a sharp angle are near each other for some way too.
-            let least = (0.99 * metres.min(self.metres(other))).clamp(5.0 * gap, DETOUR);
-            let is_on = |end: &Point, line: Segment| line.nearest(*end).0 <= reach;
-            let is_staggered = [own.from, own.to].iter().any(|end| {
-                let is_apart = |it: &Point| it.distance(*end) > 5.0 * reach;
-                is_on(end, its)
-                    && [its.from, its.to]
-                        .iter()
-                        .any(|it| is_on(it, own) && is_apart(it))
-            });
-            (is_staggered || (to - from) * metres > least).then(|| own.at((from + to) / 2.0))
-        })
     }
 
     /// The vertices through which roads go on at two levels, as if an overpass had been noded.

@@ -7,6 +7,7 @@
 pub mod capacity;
 pub mod faults;
 mod mend;
+mod overlaid;
 pub mod pieces;
 pub mod profile;
 pub mod snap;

@@ -46,7 +46,10 @@ fn the_slowest_copy_of_a_line_counts_in_any_file() {
 
 #[test]
 fn a_worse_line_that_lies_on_a_road_is_told_of() {
+    let dense = Vec::from_iter((160..180).map(|x| [f64::from(x) / 2.0, 50.1]));
     for (line, key, value, is_doubted) in [
+        (json!(dense), "maxspeed", "5", true),
+        (json!([[350, 50], [350.5, 50]]), "access", "no", false),
         (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
         (json!([[80, 50.7], [120, 50.4]]), "access", "no", true),
         (json!([[80, 50.5], [83, 50.5]]), "access", "no", true),

@@ -1,0 +1,126 @@
+//! Lines that lie on a better road, and so have no effect.
+
+use std::collections::BTreeMap;
+
+use headstart_geo::Point;
+use headstart_geo::segment::Segment;
+use rayon::prelude::*;
+
+use super::Roads;
+use super::faults::{DETOUR, OVERLAID};
+
+/// In metres, for a closed line, which matters more: degrees with five decimals are this far out.
+const ROUGHLY_OVERLAID: f64 = 1.0;
+
+/// How a segment lies on others.
+struct Overlap {
+    at: Point,
+    /// Of its length that runs beside them.
+    metres: f64,
+    /// Whether it shows a copy by itself, without the rest of its line.
+    is_plain: bool,
+}
+
+impl Roads {
+    /// Where a line lies on one that is faster or goes a way that it does not, or a `banned`
+    /// segment lies on one that is open. Sections before `first` are not compared with each other.
+    pub fn overlaid(&self, first: usize, banned: &[Segment]) -> Vec<Point> {
+        if first == self.sections.len() && banned.is_empty() {
+            return Vec::new();
+        }
+        let is_one_way = |it| self.street(it).directions != [true; 2];
+        let of_section = |section: usize| {
+            let is_better = |other: usize| {
+                let [own, its] = [section, other].map(|it| self.sections[it].speed);
+                (its > own || its > 0.0 && is_one_way(section) && !is_one_way(other))
+                    && section.max(other) >= first
+            };
+            let own = &self.sections[section];
+            let overlap = self.overlap(self.segment(section), own.speed == 0.0, is_better)?;
+            Some((own.line, overlap))
+        };
+        self.index();
+        let all = (0..self.sections.len()).into_par_iter();
+        let mut lines = BTreeMap::<_, (f64, Vec<_>)>::new();
+        for (line, overlap) in all.filter_map(of_section).collect::<Vec<_>>() {
+            lines.entry(line).or_default().1.push(overlap);
+        }
+        for (section, own) in self.sections.iter().enumerate() {
+            (lines.entry(own.line)).and_modify(|it| it.0 += self.metres(section));
+        }
+        let of_banned = banned.par_iter().filter_map(|&own| {
+            let overlap = self.overlap(own, true, |it| self.sections[it].speed > 0.0)?;
+            place_of_copy(own.length() * self.unit, &[overlap])
+        });
+        let copies = (lines.values()).filter_map(|(metres, all)| place_of_copy(*metres, all));
+        copies.chain(of_banned.collect::<Vec<_>>()).collect()
+    }
+
+    /// With the sections that pass a test.
+    fn overlap(
+        &self,
+        own: Segment,
+        is_closed: bool,
+        test: impl Fn(usize) -> bool,
+    ) -> Option<Overlap> {
+        let gap = if is_closed {
+            ROUGHLY_OVERLAID
+        } else {
+            OVERLAID
+        };
+        let reach = gap / self.unit;
+        let near = self.index().meeting(own.bounds().grown(reach));
+        let each = near.into_iter().filter(|&it| test(it)).filter_map(|other| {
+            let its = self.segment(other);
+            let (from, to) = own.near(its, reach)?;
+            // A road that only goes on from its end is near it, but not beside it.
+            let [a, b] = [its.from, its.to].map(|end| own.nearest(end).1);
+            let share = (to.min(a.max(b)) - from.max(a.min(b))).max(0.0);
+            let is_parallel = own.cosine(its).abs() > 0.9;
+            Some(Overlap {
+                at: own.at((from + to) / 2.0),
+                metres: f64::from(is_parallel) * share * own.length() * self.unit,
+                is_plain: [OVERLAID, gap]
+                    .iter()
+                    .any(|&it| self.runs_along(own, its, it)),
+            })
+        });
+        each.reduce(|one, other| Overlap {
+            at: if other.metres > one.metres {
+                other.at
+            } else {
+                one.at
+            },
+            metres: one.metres + other.metres,
+            is_plain: one.is_plain || other.is_plain,
+        })
+    }
+
+    /// Whether a segment runs along another, within so many metres.
+    fn runs_along(&self, own: Segment, its: Segment, gap: f64) -> bool {
+        let (metres, reach) = (own.length() * self.unit, gap / self.unit);
+        // Lines that meet at a sharp angle are near each other for some way too.
+        let least = (0.99 * metres.min(its.length() * self.unit)).clamp(5.0 * gap, DETOUR);
+        let is_on = |end: &Point, line: Segment| line.nearest(*end).0 <= reach;
+        let is_staggered = [own.from, own.to].iter().any(|end| {
+            let is_apart = |it: &Point| it.distance(*end) > 5.0 * reach;
+            is_on(end, its)
+                && [its.from, its.to]
+                    .iter()
+                    .any(|it| is_on(it, own) && is_apart(it))
+        });
+        is_staggered
+            || own
+                .near(its, reach)
+                .is_some_and(|(from, to)| (to - from) * metres > least)
+    }
+}
+
+/// A place on a line of so many metres, if it is a copy, however closely its vertices are set.
+fn place_of_copy(metres: f64, overlaps: &[Overlap]) -> Option<Point> {
+    let beside: f64 = overlaps.iter().map(|it| it.metres).sum();
+    let longest = overlaps.iter().max_by(|a, b| a.metres.total_cmp(&b.metres));
+    let plain = overlaps.iter().find(|it| it.is_plain);
+    let copy = plain.or(longest.filter(|_| beside > (metres / 2.0).min(DETOUR)));
+    copy.map(|it| it.at)
+}
