@@ -152,6 +152,10 @@ pub enum Warning {
         "walls keep the hazard to a small part of the floor; if those are drawn furniture or doors, move --ignite or give --open"
     )]
     ShutIn,
+    #[error(
+        "walls keep the hazard out of the floor with a corner at {0}, so nobody there has a deadline. If its doors are drawn shut, clear them with --open, over the arc and right through the wall"
+    )]
+    SparedRoom(Point),
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
     PeopleWithoutHeight(Source, usize),
     #[error(

@@ -1,4 +1,4 @@
-//! The doors of `--open`.
+//! The doors of `--open`, and those that may have stayed shut.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,7 +12,9 @@ use headstart_geo::{GridSpec, Point, Source};
 
 use super::rasters::Rasters;
 use super::vectors::Vectors;
+use crate::hazard::Hazard;
 use crate::log::Log;
+use crate::map::Map;
 use crate::terrain::Terrain;
 use crate::{Result, Warning};
 
@@ -20,6 +22,8 @@ use crate::{Result, Warning};
 const THICKEST_WALL: f64 = 1.0;
 /// In metres: floor that is narrower may be the hollow of a wall.
 const NARROWEST_ROOM: f64 = 0.5;
+/// In square metres.
+const SMALLEST_ROOM: f64 = 1.0;
 /// In cells. What is longer is an area that is cleared, and is not checked as a door.
 const LONGEST_DOOR: usize = 512;
 
@@ -58,6 +62,31 @@ pub fn open(
     Ok(opened)
 }
 
+/// Warns of a room that walls keep the hazard out of. One with no exit is told of as sealed off.
+pub fn doubt_spared_rooms(
+    floor: &Grid<bool>,
+    exits: &Grid<bool>,
+    hazard: &Hazard,
+    map: &Map,
+    log: &Log,
+) {
+    let (rooms, size) = (pieces(floor), map.cell_size());
+    let mut marks = vec![(false, false); rooms.sizes.len()];
+    for (row, cols, room) in rooms.runs() {
+        for cell in cols.map(|col| Cell::new(row, col)) {
+            marks[room].0 |= exits[cell];
+            marks[room].1 |= hazard.arrival()[cell].is_finite();
+        }
+    }
+    let is_room = |cells: usize| cells as f64 * size.x * size.y >= SMALLEST_ROOM;
+    let mut all = rooms.sizes.iter().zip(marks);
+    if let Some((&(first, _), _)) =
+        all.find(|(room, marks)| *marks == (true, false) && is_room(room.1))
+    {
+        log.warn(Warning::SparedRoom(map.grid.centre(first)));
+    }
+}
+
 /// Where a door shares its cell with a wall that it does not touch.
 fn opened_by_mistake(doors: &Features, terrain: &Terrain, grid: GridSpec) -> Option<Point> {
     let fences = terrain.fences.as_ref()?;
@@ -83,7 +112,7 @@ fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Opti
         let around = span.start.saturating_sub(reach)..(span.end + reach).min(count);
         (span.len() <= LONGEST_DOOR).then_some(around)
     };
-    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)) as usize;
+    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)).ceil() as usize;
     spans.into_iter().enumerate().find_map(|(door, span)| {
         let first = each.sizes[door].0;
         let rows = grown(first.row..span.0 + 1, cell_size.y, floor.rows())?;

@@ -229,6 +229,9 @@ fn on_cells(
     );
     let exits = exits::gather(options, sought, unreached, marks, extent, &mut terrain, log)?;
     exits::doubt_cropped_ground(options, (map, extent), &exits, &hazard, log);
+    if options.hazard.is_indoors() {
+        doors::doubt_spared_rooms(&terrain.walkable, &exits.cells, &hazard, map, log);
+    }
     pockets::warn(options, map, &hazard, &exits.cells, log);
     Ok((hazard, Ground::Cells(Box::new(terrain), exits)))
 }

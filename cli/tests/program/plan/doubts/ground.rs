@@ -235,3 +235,14 @@ fn the_hollow_of_a_wall_and_the_floor_in_an_arc_are_not_rooms() {
         }
     }
 }
+
+#[test]
+fn a_room_with_an_exit_that_walls_keep_the_hazard_out_of() {
+    let site = Site::new();
+    let flags = "--walkable floor.asc --crs local --exits 5,5 --exits 45,5 --ignite 15,5 \
+        --spread 1m/s --indoors";
+    for (floor, is_spared) in [("1 1 0 1 1", true), ("1 1 1 1 1 0 1", false)] {
+        site.grid("floor.asc", (0.0, 0.0), 10.0, floor);
+        assert_eq!(warns(&site, flags, "keep the hazard out"), is_spared);
+    }
+}
