@@ -17,22 +17,25 @@ struct Overlap {
     at: Point,
     /// Of its length that runs beside them.
     metres: f64,
+    /// The part of that which is within a degree of parallel, as hardly any fork is.
+    straight: f64,
     /// Whether it shows a copy by itself, without the rest of its line.
     is_plain: bool,
 }
 
 impl Roads {
-    /// Where a line lies on one that is faster or goes a way that it does not, or a `banned`
+    /// Where a line lies on one that is faster, stands or goes a way that it does not, or a `banned`
     /// segment lies on one that is open. Sections before `first` are not compared with each other.
     pub fn overlaid(&self, first: usize, banned: &[Segment]) -> Vec<Point> {
         if first == self.sections.len() && banned.is_empty() {
             return Vec::new();
         }
-        let is_one_way = |it| self.street(it).directions != [true; 2];
+        let ways = |it| self.street(it).directions.map(u8::from).iter().sum::<u8>();
         let of_section = |section: usize| {
             let is_better = |other: usize| {
                 let [own, its] = [section, other].map(|it| self.sections[it].speed);
-                (its > own || its > 0.0 && is_one_way(section) && !is_one_way(other))
+                let is_safer = self.street(other).stands && !self.street(section).stands;
+                (its > own || its > 0.0 && (ways(other) > ways(section) || is_safer))
                     && section.max(other) >= first
             };
             let own = &self.sections[section];
@@ -76,10 +79,13 @@ impl Roads {
             // A road that only goes on from its end is near it, but not beside it.
             let [a, b] = [its.from, its.to].map(|end| own.nearest(end).1);
             let share = (to.min(a.max(b)) - from.max(a.min(b))).max(0.0);
-            let is_parallel = own.cosine(its).abs() > 0.9;
+            let along = |cosine| {
+                f64::from(own.cosine(its).abs() > cosine) * share * own.length() * self.unit
+            };
             Some(Overlap {
                 at: own.at((from + to) / 2.0),
-                metres: f64::from(is_parallel) * share * own.length() * self.unit,
+                metres: along(0.9),
+                straight: along(0.99985),
                 is_plain: [OVERLAID, gap]
                     .iter()
                     .any(|&it| self.runs_along(own, its, it)),
@@ -92,6 +98,7 @@ impl Roads {
                 one.at
             },
             metres: one.metres + other.metres,
+            straight: one.straight + other.straight,
             is_plain: one.is_plain || other.is_plain,
         })
     }
@@ -119,8 +126,10 @@ impl Roads {
 /// A place on a line of so many metres, if it is a copy, however closely its vertices are set.
 fn place_of_copy(metres: f64, overlaps: &[Overlap]) -> Option<Point> {
     let beside: f64 = overlaps.iter().map(|it| it.metres).sum();
+    let straight: f64 = overlaps.iter().map(|it| it.straight).sum();
     let longest = overlaps.iter().max_by(|a, b| a.metres.total_cmp(&b.metres));
     let plain = overlaps.iter().find(|it| it.is_plain);
-    let copy = plain.or(longest.filter(|_| beside > (metres / 2.0).min(DETOUR)));
+    let is_copy = beside > (metres / 2.0).min(DETOUR) || straight > 5.0 * OVERLAID;
+    let copy = plain.or(longest.filter(|_| is_copy));
     copy.map(|it| it.at)
 }

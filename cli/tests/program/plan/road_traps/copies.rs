@@ -47,7 +47,9 @@ fn the_slowest_copy_of_a_line_counts_in_any_file() {
 #[test]
 fn a_worse_line_that_lies_on_a_road_is_told_of() {
     let dense = Vec::from_iter((160..180).map(|x| [f64::from(x) / 2.0, 50.1]));
+    let partial = [&dense[..], &[[90.0, 150.0]]].concat();
     for (line, key, value, is_doubted) in [
+        (json!(partial), "maxspeed", "5", true),
         (json!(dense), "maxspeed", "5", true),
         (json!([[350, 50], [350.5, 50]]), "access", "no", false),
         (json!([[50.01, 50], [200, 50.01]]), "access", "no", true),
@@ -110,5 +112,18 @@ fn queues_doubt_a_road_that_is_drawn_twice() {
         let copy = (line, json!({"highway": "residential", "bridge": bridge}));
         let (_, warnings) = tried(&[copy], "--from 50,50 --queues unmanaged");
         assert_eq!(warnings.contains("given twice"), is_doubled);
+    }
+}
+
+#[test]
+fn a_copy_with_no_open_direction_or_under_a_bridge_that_stands_is_told_of() {
+    for (key, values) in [
+        ("oneway", ["yes", "reversible"]),
+        ("bridge", ["yes", "low_water_crossing"]),
+    ] {
+        let line = json!([[200, 50], [200, 150]]);
+        let copies = values.map(|it| (line.clone(), json!({"highway": "residential", key: it})));
+        let (_, warnings) = tried(&copies, "--bridges stand");
+        assert!(warnings.contains("lies on another"), "{key}");
     }
 }
