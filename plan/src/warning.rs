@@ -153,7 +153,7 @@ pub enum Warning {
     )]
     ShutIn,
     #[error(
-        "walls keep the hazard out of the floor with a corner at {0}, so nobody there has a deadline. If its doors are drawn shut, clear them with --open, over the arc and right through the wall"
+        "walls or rates of 0 keep the hazard out of the floor with a corner at {0}. If its doors are drawn shut, clear them with --open, over the arc and right through the wall"
     )]
     SparedRoom(Point),
     #[error("{0} has no elevation under {rows} of people who are off the walkable ground, so their walk to it is taken to be flat", rows = count(.1, "row"))]
@@ -303,7 +303,7 @@ pub enum Warning {
     CutName(Source, String, &'static str),
     #[error("{0}: a bridge or a tunnel takes up {lines}: {list}. People beside it are put on other roads{water}. If such a line includes the roads to it, as OSMnx's simplified edges do, split it at the banks", lines = count(.1.len(), "long line"), water = if *.2 { ", and no water stops anyone on a bridge" } else { "" }, list = some_of(.1))]
     LongBridges(Source, Vec<String>, bool),
-    #[error("a line that is closed, gated, slower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
+    #[error("a line that is closed, gated, slower, lower or one-way lies on another at {}, as at {}, and people take the better one; change the road itself, or give --closed", count(.0, "place"), .1)]
     OverlaidRoads(usize, Point),
     #[error(
         "a road runs exactly through the corner at {0}, and so may pass between two cells that the hazard has taken; give a small --standoff"

@@ -62,27 +62,33 @@ pub fn open(
     Ok(opened)
 }
 
-/// Warns of a room that walls keep the hazard out of. One with no exit is told of as sealed off.
-pub fn doubt_spared_rooms(
+/// The floor that a hazard indoors never reaches.
+pub fn spared(floor: &Grid<bool>, hazard: &Hazard) -> Grid<bool> {
+    let mut spared = floor.clone();
+    par_zip(&mut spared, hazard.arrival(), |floor, time| {
+        floor & time.is_infinite()
+    });
+    spared
+}
+
+/// Warns of such floor in a room with an exit. A room with none is told of as sealed off.
+pub fn doubt_spared(
+    spared: &Grid<bool>,
     floor: &Grid<bool>,
     exits: &Grid<bool>,
-    hazard: &Hazard,
     map: &Map,
     log: &Log,
 ) {
     let (rooms, size) = (pieces(floor), map.cell_size());
-    let mut marks = vec![(false, false); rooms.sizes.len()];
-    for (row, cols, room) in rooms.runs() {
-        for cell in cols.map(|col| Cell::new(row, col)) {
-            marks[room].0 |= exits[cell];
-            marks[room].1 |= hazard.arrival()[cell].is_finite();
-        }
+    let mut has_exit = vec![false; rooms.sizes.len()];
+    for (row, mut cols, room) in rooms.runs() {
+        has_exit[room] |= cols.any(|col| exits[Cell::new(row, col)]);
     }
-    let is_room = |cells: usize| cells as f64 * size.x * size.y >= SMALLEST_ROOM;
-    let mut all = rooms.sizes.iter().zip(marks);
-    if let Some((&(first, _), _)) =
-        all.find(|(room, marks)| *marks == (true, false) && is_room(room.1))
-    {
+    let found = pieces(spared).sizes.into_iter().find(|&(first, cells)| {
+        cells as f64 * size.x * size.y >= SMALLEST_ROOM
+            && rooms.of(first).is_some_and(|room| has_exit[room])
+    });
+    if let Some((first, _)) = found {
         log.warn(Warning::SparedRoom(map.grid.centre(first)));
     }
 }

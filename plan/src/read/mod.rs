@@ -227,10 +227,11 @@ fn on_cells(
         vectors.ground_area(&options.ground),
         rasters.outline.as_ref(),
     );
+    let spared = (options.hazard.is_indoors()).then(|| doors::spared(&terrain.walkable, &hazard));
     let exits = exits::gather(options, sought, unreached, marks, extent, &mut terrain, log)?;
     exits::doubt_cropped_ground(options, (map, extent), &exits, &hazard, log);
-    if options.hazard.is_indoors() {
-        doors::doubt_spared_rooms(&terrain.walkable, &exits.cells, &hazard, map, log);
+    if let Some(spared) = spared {
+        doors::doubt_spared(&spared, &terrain.walkable, &exits.cells, map, log);
     }
     pockets::warn(options, map, &hazard, &exits.cells, log);
     Ok((hazard, Ground::Cells(Box::new(terrain), exits)))

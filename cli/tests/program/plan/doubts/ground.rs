@@ -241,8 +241,11 @@ fn a_room_with_an_exit_that_walls_keep_the_hazard_out_of() {
     let site = Site::new();
     let flags = "--walkable floor.asc --crs local --exits 5,5 --exits 45,5 --ignite 15,5 \
         --spread 1m/s --indoors";
-    for (floor, is_spared) in [("1 1 0 1 1", true), ("1 1 1 1 1 0 1", false)] {
+    for (floor, is_spared) in [("1 1 0 1 1 1", true), ("1 1 1 1 1 0 1", false)] {
         site.grid("floor.asc", (0.0, 0.0), 10.0, floor);
-        assert_eq!(warns(&site, flags, "keep the hazard out"), is_spared);
+        for standoff in [0, 20] {
+            let flags = format!("{flags} --standoff {standoff}");
+            assert_eq!(warns(&site, &flags, "keep the hazard out"), is_spared);
+        }
     }
 }
