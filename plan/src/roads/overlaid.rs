@@ -12,6 +12,9 @@ use super::faults::{DETOUR, OVERLAID};
 /// In metres, for a closed line, which matters more: degrees with five decimals are this far out.
 const ROUGHLY_OVERLAID: f64 = 1.0;
 
+/// In metres: a line that does not fork from a road, and is beside it for longer, does not merely cross it.
+const CROSSING: f64 = 10.0;
+
 /// How a segment lies on others.
 struct Overlap {
     at: Point,
@@ -19,6 +22,8 @@ struct Overlap {
     metres: f64,
     /// The part of that which is within a degree of parallel, as hardly any fork is.
     straight: f64,
+    /// Whether it shares a vertex with one.
+    is_joined: bool,
     /// Whether it shows a copy by itself, without the rest of its line.
     is_plain: bool,
 }
@@ -86,6 +91,9 @@ impl Roads {
                 at: own.at((from + to) / 2.0),
                 metres: along(0.9),
                 straight: along(0.99985),
+                is_joined: [own.from, own.to]
+                    .iter()
+                    .any(|end| [its.from, its.to].contains(end)),
                 is_plain: [OVERLAID, gap]
                     .iter()
                     .any(|&it| self.runs_along(own, its, it)),
@@ -99,6 +107,7 @@ impl Roads {
             },
             metres: one.metres + other.metres,
             straight: one.straight + other.straight,
+            is_joined: one.is_joined || other.is_joined,
             is_plain: one.is_plain || other.is_plain,
         })
     }
@@ -129,7 +138,9 @@ fn place_of_copy(metres: f64, overlaps: &[Overlap]) -> Option<Point> {
     let straight: f64 = overlaps.iter().map(|it| it.straight).sum();
     let longest = overlaps.iter().max_by(|a, b| a.metres.total_cmp(&b.metres));
     let plain = overlaps.iter().find(|it| it.is_plain);
-    let is_copy = beside > (metres / 2.0).min(DETOUR) || straight > 5.0 * OVERLAID;
+    let may_fork = overlaps.iter().any(|it| it.is_joined);
+    let least = if may_fork { DETOUR } else { CROSSING };
+    let is_copy = beside > least.min(metres / 2.0) || straight > 5.0 * OVERLAID;
     let copy = plain.or(longest.filter(|_| is_copy));
     copy.map(|it| it.at)
 }

@@ -248,4 +248,7 @@ fn a_room_with_an_exit_that_walls_keep_the_hazard_out_of() {
             assert_eq!(warns(&site, &flags, "keep the hazard out"), is_spared);
         }
     }
+    site.grid("rate.asc", (0.0, 0.0), 10.0, "1 1 0 1 1 1 1");
+    let flags = flags.replace("1m/s", "rate.asc --spread-unit m/s");
+    assert!(warns(&site, &flags, "keep the hazard out"));
 }

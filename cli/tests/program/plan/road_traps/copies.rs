@@ -48,7 +48,10 @@ fn the_slowest_copy_of_a_line_counts_in_any_file() {
 fn a_worse_line_that_lies_on_a_road_is_told_of() {
     let dense = Vec::from_iter((160..180).map(|x| [f64::from(x) / 2.0, 50.1]));
     let partial = [&dense[..], &[[90.0, 150.0]]].concat();
+    let rounded = (20..27).map(|at| [f64::from(at) * 4.0, 50.2 + f64::from(at % 2) * 0.3]);
+    let rounded = Vec::from_iter(rounded.chain([[104.0, 150.0]]));
     for (line, key, value, is_doubted) in [
+        (json!(rounded), "access", "no", true),
         (json!(partial), "maxspeed", "5", true),
         (json!(dense), "maxspeed", "5", true),
         (json!([[350, 50], [350.5, 50]]), "access", "no", false),
