@@ -87,6 +87,9 @@ impl Roads {
             let along = |cosine| {
                 f64::from(own.cosine(its).abs() > cosine) * share * own.length() * self.unit
             };
+            let closely = is_closed.then(|| own.near(its, OVERLAID / self.unit));
+            let runs_along =
+                |gap, (from, to): (f64, f64)| self.runs_along(own, its, gap, to - from);
             Some(Overlap {
                 at: own.at((from + to) / 2.0),
                 metres: along(0.9),
@@ -94,9 +97,8 @@ impl Roads {
                 is_joined: [own.from, own.to]
                     .iter()
                     .any(|end| [its.from, its.to].contains(end)),
-                is_plain: [OVERLAID, gap]
-                    .iter()
-                    .any(|&it| self.runs_along(own, its, it)),
+                is_plain: runs_along(gap, (from, to))
+                    || closely.flatten().is_some_and(|it| runs_along(OVERLAID, it)),
             })
         });
         each.reduce(|one, other| Overlap {
@@ -112,8 +114,8 @@ impl Roads {
         })
     }
 
-    /// Whether a segment runs along another, within so many metres.
-    fn runs_along(&self, own: Segment, its: Segment, gap: f64) -> bool {
+    /// Whether a segment runs along another, given the `share` of it that is within `gap` metres.
+    fn runs_along(&self, own: Segment, its: Segment, gap: f64, share: f64) -> bool {
         let (metres, reach) = (own.length() * self.unit, gap / self.unit);
         // Lines that meet at a sharp angle are near each other for some way too.
         let least = (0.99 * metres.min(its.length() * self.unit)).clamp(5.0 * gap, DETOUR);
@@ -125,10 +127,7 @@ impl Roads {
                     .iter()
                     .any(|it| is_on(it, own) && is_apart(it))
         });
-        is_staggered
-            || own
-                .near(its, reach)
-                .is_some_and(|(from, to)| (to - from) * metres > least)
+        is_staggered || share * metres > least
     }
 }
 
