@@ -18,8 +18,12 @@ use crate::{Error, Options, Result, Warning};
 /// In units an hour. Less would take a crowd past any time that can be told apart.
 const LEAST_FLOW: f64 = 1e-3;
 
+fn is_usual(name: &str) -> bool {
+    column_key(name) == "capacity"
+}
+
 fn usual_columns(features: &Features) -> impl Iterator<Item = usize> {
-    (0..features.columns.len()).filter(|&at| column_key(&features.columns[at]) == "capacity")
+    (0..features.columns.len()).filter(|&at| is_usual(&features.columns[at]))
 }
 
 fn usual_column(features: &Features) -> Option<usize> {
@@ -125,14 +129,16 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
             let mut rows = features.features.iter();
             rows.any(|row| row.attributes[at].contains("capacity"))
         };
-        let unused = features.columns.iter().enumerate().filter(|(at, name)| {
-            column_key(name) != "capacity" && (is_alike(name) || holds_tag(*at))
-        });
+        let unused = features
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(at, name)| !is_usual(name) && (is_alike(name) || holds_tag(*at)));
+        let warning = match usual_column(features) {
+            None => Warning::UnusedRoom,
+            Some(_) => Warning::OtherRoom,
+        };
         for (_, name) in unused {
-            let warning = match usual_column(features) {
-                None => Warning::UnusedRoom,
-                Some(_) => Warning::OtherRoom,
-            };
             log.warn(warning(layer.clone(), name.clone()));
         }
     }

@@ -383,8 +383,7 @@ impl Profile {
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {
-            let is_vague = tags.says(key, &["unknown", "use_sidepath"]);
-            !tags.bans(key) && !tags.is_odd(key) && !is_vague
+            !tags.bans(key) && !tags.is_odd(key) && !tags.says(key, &["unknown", "use_sidepath"])
         };
         self.access_key(tags)
             .filter(|&key| key != "access")
