@@ -259,6 +259,8 @@ pub enum Warning {
     SlowFuel(Point, f64),
     #[error("the hazard cannot spread from {}, as from {}: there is no fuel or floor around", count(.0, "ignition"), .1)]
     InertIgnitions(usize, Point),
+    #[error("the hazard comes right up to {} that it never takes, since the rate there is 0, as at {}; if people cannot pass beside it, give --standoff", count(.0, "walkable cell"), .1)]
+    BareGround(usize, Point),
     #[error("--setback cannot be kept from a hazard beyond its layer, and {} are that near its edge", count(.0, "unreached exit cell"))]
     SetbackFromEdge(usize),
     #[error("--standoff cannot be kept from a hazard beyond its layer, and {} of the ground are that near its edge", count(.0, "cell"))]
@@ -380,6 +382,10 @@ pub enum Warning {
 
     #[error("the hazard reaches no cell of the map")]
     HazardMissesMap,
+    #[error(
+        "{0} has no arrival time at all, so it counts as a run in which the hazard never comes; if the model failed, leave it out"
+    )]
+    BlankRun(Source),
     #[error(
         "{0} declares 0 as nodata, so any ground that is taken at time 0, such as an ignition, counts as never reached"
     )]
@@ -554,6 +560,10 @@ pub enum Warning {
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum RowFault {
+    #[error(
+        "at the place of an earlier refuge, adding to its room; if it is the same one, remove it"
+    )]
+    RepeatedRefuge,
     #[error("that totals the others, counted as nobody")]
     Total,
     #[error("without coordinates, counted as off_map")]

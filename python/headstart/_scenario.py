@@ -125,6 +125,7 @@ def doubt_speeds(name: str, speeds: ArrayLike, advice: str = "is that nodata?") 
 
 
 def read_cell_size(labels: Labels, cell_size: object) -> tuple[float, float]:
+    doubt_unit("cell_size", cell_size, "length", "m")
     given = _arrays.array("cell_size", cell_size)
     is_signed = given.shape == (2,) and given.dtype.kind in "if" and bool((given < 0).any())
     if is_signed:

@@ -204,3 +204,14 @@ def test_an_arrays_times_may_be_in_days():
     with pytest.warns(UserWarning, match="units of its times"):
         result = headstart.plan(slices=depths, threshold=0.3, horizon="20min", **WALK)
     assert result.arrival.max() == 864
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+@pytest.mark.parametrize(
+    ("own", "words"), [([0, 10, 20], "last longer"), ([1200, 600, 0], "in another")]
+)
+def test_slice_times_are_compared_with_an_arrays_own(own, words):
+    study = {"slice_times": [0, 10, 20], "time_unit": "min", "threshold": 0.3}
+    escape(slices=timed(np.array([0, 600, 1200], "m8[s]")), **study)
+    with pytest.warns(UserWarning, match=words):
+        escape(slices=timed(np.array(own, "m8[s]")), **study)

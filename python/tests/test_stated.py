@@ -379,3 +379,9 @@ def test_people_whose_longitudes_run_to_360(tmp_path):
     people = saved(tmp_path / "people.tif", 2, cells, "EPSG:4326")
     counts = headstart.plan(walkable=floor, people=people, exits="edge").summary["counts"]
     assert counts["people"]["escapes"] == 16
+
+
+def test_a_cell_size_that_states_another_unit():
+    size = xr.DataArray(0.03, attrs={"units": "km"})
+    with pytest.warns(UserWarning, match="cell_size: its units are 'km'"):
+        headstart.spread(np.ones((2, 4)), (0, 0), cell_size=size)

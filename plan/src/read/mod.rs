@@ -30,7 +30,7 @@ mod unused;
 mod vectors;
 
 pub use exits::edge;
-pub use hazard::{check_times, doubt_run, slices_in_order};
+pub use hazard::{check_given_times, check_times, doubt_run, slices_in_order};
 pub use placing::reprojection;
 
 use headstart_core::Cell;

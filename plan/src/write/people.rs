@@ -85,7 +85,12 @@ pub fn write(sink: impl Write, plan: &Plan) -> Result<()> {
     results.extend(plan.advice.refuge_sites.as_ref().map(|_| REFUGE_SITE));
     let texts = plan.people.iter().flat_map(|person| &person.attributes);
     let mut table = csv_for(sink, texts.chain(&plan.columns))?;
-    for name in renamed(&plan.columns, results.iter().map(|(name, _)| *name)) {
+    // An earlier study's answer to a question that this one does not ask must not pass for its own.
+    let is_earlier_result = (ALWAYS.iter()).all(|(own, _)| plan.columns.iter().any(|it| it == own));
+    let earlier = [MIN_SPEED, ESCAPE_SHARE, ESCAPE_CHANCE, REFUGE_SITE];
+    let earlier = earlier.iter().chain(&QUEUED).filter(|_| is_earlier_result);
+    let taken = results.iter().chain(earlier).map(|(name, _)| *name);
+    for name in renamed(&plan.columns, taken) {
         table.write_field(&*as_text(&name))?;
     }
     table.write_record(results.iter().map(|(name, _)| name))?;

@@ -6,8 +6,8 @@ use std::path::Path;
 use headstart_geo::time::{Stamp, is_dated};
 use headstart_geo::{Source, units};
 use headstart_plan::options::values::TimeUnit;
-use headstart_plan::options::{Key, Settings, Value};
-use headstart_plan::read::check_times;
+use headstart_plan::options::{HazardSource, Key, Settings, Value};
+use headstart_plan::read::{check_given_times, check_times};
 use headstart_plan::{Log, Options};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -51,7 +51,9 @@ pub fn options(file: Option<&Path>, keywords: Vec<Keyword>) -> PyResult<Options>
     for (name, value) in values.chain(timed_slices(&given)?) {
         settings.set(name, value).map_err(keyword_exception)?;
     }
-    Options::new(settings).map_err(keyword_exception)
+    let options = Options::new(settings).map_err(keyword_exception)?;
+    doubt_slice_times(&given, &options)?;
+    Ok(options)
 }
 
 impl Given {
@@ -83,9 +85,34 @@ impl Given {
     }
 }
 
+fn find<'a>(given: &'a [(&Key, Given)], name: &str) -> Option<&'a Given> {
+    given.iter().find(|it| it.0.name == name).map(|it| &it.1)
+}
+
+/// Warns of `slice_times` that are at odds with the times that slices in memory have.
+fn doubt_slice_times(given: &[(&Key, Given)], options: &Options) -> PyResult<()> {
+    let stamp = |layer: Option<&Layer>| {
+        let &(value, ref unit) = layer?.time.as_ref()?;
+        let unit = unit.as_deref().and_then(units::seconds);
+        Some(unit.map_or(Stamp::Bare(value), |unit| Stamp::Elapsed { value, unit }))
+    };
+    let layers = find(given, "slice-times").and(find(given, "slices"));
+    let stamps = layers.and_then(|it| {
+        it.layers()
+            .into_iter()
+            .map(stamp)
+            .collect::<Option<Vec<_>>>()
+    });
+    let log = Log::silent();
+    if let (HazardSource::Slices(slices), Some(stamps)) = (&options.hazard.source, stamps) {
+        check_given_times(&Source::from("<slices>"), slices, &stamps, &log);
+    }
+    pass_on(&log)
+}
+
 /// The options that slices in memory imply. Their times are coordinates, where a file has its name.
 fn timed_slices(given: &[(&Key, Given)]) -> PyResult<Vec<(&'static str, Value)>> {
-    let find = |name| given.iter().find(|it| it.0.name == name).map(|it| &it.1);
+    let find = |name| find(given, name);
     let layers = find("slices").map_or(Vec::new(), Given::layers);
     if layers.iter().all(Option::is_none) || find("slice-times").is_some() {
         return Ok(Vec::new());
@@ -159,6 +186,11 @@ fn check(times: &[(f64, bool)], given: TimeUnit) -> PyResult<()> {
     };
     let (stamps, log) = (Vec::from_iter(times.iter().map(stamp)), Log::silent());
     check_times(&Source::from("<slices>"), &stamps, given, &log).map_err(blame("slices"))?;
+    pass_on(&log)
+}
+
+/// Raises a log's warnings in Python.
+fn pass_on(log: &Log) -> PyResult<()> {
     Python::attach(|py| {
         let warn = py.import("headstart._arrays")?.getattr("warn")?;
         let mut warnings = log.warnings().into_iter();

@@ -1,4 +1,4 @@
-//! `arrival.tif` as the hazard of another study.
+//! Results as the inputs of another study.
 
 use super::Site;
 
@@ -59,4 +59,13 @@ fn a_copy_that_gdal_converted_and_gave_nodata_is_refused_too() {
             &format!("{ROAD} --arrival whole.asc"),
             &["whole.asc", "unknown ground"],
         );
+}
+
+#[test]
+fn earlier_answers_in_a_table_of_people_are_marked_as_input() {
+    let site = after("--arrival whole.asc east.asc");
+    std::fs::rename(site.path("out/people.csv"), site.path("people.csv")).unwrap();
+    site.plan(&format!("{ROAD} --arrival whole.asc --people people.csv"));
+    let row = &site.people()[0];
+    assert!(row.contains_key("escape_share_input") && !row.contains_key("escape_share"));
 }

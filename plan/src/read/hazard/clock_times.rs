@@ -29,10 +29,19 @@ pub fn starts_late(times: &[f64]) -> bool {
         return false;
     };
     let usual = later.iter().copied().reduce(f64::max);
-    let is_long = |wait: f64, steps: f64| wait >= 3600.0 && wait > steps;
     is_long(times[0], 2.0 * usual.unwrap_or(0.0).max(step))
         || usual.is_some_and(|usual| is_long(step, 10.0 * usual))
         || step > LONGEST_WAIT
+}
+
+/// The same for a run, by its first and its last arrival.
+pub fn run_starts_late(first: f64, last: f64) -> bool {
+    first < last && is_long(first, last - first)
+}
+
+/// Whether a wait in seconds is longer than is usual, and long enough to matter.
+fn is_long(wait: f64, usual: f64) -> bool {
+    wait >= 3600.0 && wait > usual
 }
 
 /// Whether numbers that a file states may well be clock times.

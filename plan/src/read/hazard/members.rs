@@ -106,6 +106,16 @@ pub fn check_times(layer: &Source, stamps: &[Stamp], given: TimeUnit, log: &Log)
     Ok(())
 }
 
+/// Checks `--slice-times` against the own times of slices that are in no file.
+pub fn check_given_times(layer: &Source, slices: &Slices, stamps: &[Stamp], log: &Log) {
+    if is_stretched(slices, stamps) {
+        log.warn(Warning::StretchedSlices(layer.clone()));
+    }
+    if time::elapsed(stamps, 1.0).is_ok_and(|times| !times.is_sorted()) {
+        log.warn(Warning::ShuffledSlices(layer.clone()));
+    }
+}
+
 /// `timed` are the slices with their seconds, earliest first.
 fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
     if let Some((time, last)) = timed.last().filter(|_| may_count_steps(stamps)) {

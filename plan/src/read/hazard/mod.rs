@@ -15,7 +15,7 @@ use headstart_geo::resample::crop;
 use headstart_geo::time::LONGEST_WAIT;
 use headstart_geo::{Point, check_size};
 
-pub use members::{check_times, listed};
+pub use members::{check_given_times, check_times, listed};
 pub use runs::{doubt_run, several_runs};
 pub use slice_times::in_order as slices_in_order;
 pub use slices::span as slice_span;
@@ -94,14 +94,13 @@ pub fn read(
             perimeters::add_beyond(&mut hazard, outlines, grid, setting.places);
             hazard
         }
-        HazardSource::Spread(spread) => onto_map(spread::read(
-            spread,
-            &options.nodata,
-            setting,
-            rasters,
-            vectors,
-            log,
-        )?),
+        HazardSource::Spread(spread) => {
+            let own = spread::read(spread, &options.nodata, setting, rasters, vectors, log)?;
+            if !spread.indoors && options.standoff == 0.0 {
+                spread::doubt_bare_ground(&own, setting.floor, map, log);
+            }
+            onto_map(own)
+        }
     };
     hazard.stand_off(options.standoff, size, border, setting.places);
     if options.standoff > 0.0 && border > 0 {

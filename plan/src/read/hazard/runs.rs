@@ -1,10 +1,13 @@
 //! Arrival rasters: one run of a hazard model, or many.
 
+use headstart_core::Grid;
 use headstart_core::rounding::rounded_down;
 use headstart_geo::cellwise::{par_count, par_update};
 use headstart_geo::raster::Raster;
 use headstart_geo::{Source, time, units};
+use rayon::prelude::*;
 
+use super::clock_times::run_starts_late;
 use crate::ensemble::{self, each_run};
 use crate::error::within;
 use crate::hazard::Hazard;
@@ -153,5 +156,22 @@ fn read(
             time => rounded_down(f64::from(time) * unit),
         };
     });
+    match span(&raster.values) {
+        Some([first, last]) if run_starts_late(first.into(), last.into()) => {
+            log.warn(Warning::LateSeries(layer.clone()));
+        }
+        None if runs.layers.len() > 1 => log.warn(Warning::BlankRun(layer.clone())),
+        _ => {}
+    }
     Ok(Hazard::new(raster.placement(), raster.values))
+}
+
+/// The first and the last arrival, if there is any.
+fn span(times: &Grid<f32>) -> Option<[f32; 2]> {
+    let none = [f32::INFINITY, 0.0];
+    let wider = |[a, b]: [f32; 2], [c, d]: [f32; 2]| [a.min(c), b.max(d)];
+    let own = |&time: &f32| if time.is_finite() { [time; 2] } else { none };
+    let rows = times.values().par_chunks(times.cols());
+    let rows = rows.map(|row| row.iter().map(own).fold(none, wider));
+    Some(rows.reduce(|| none, wider)).filter(|[first, _]| first.is_finite())
 }

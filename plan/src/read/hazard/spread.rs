@@ -118,15 +118,32 @@ pub fn read(
 /// it may be on a route that sets a deadline.
 fn doubt_slow_fuel(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
     let lag = |cell: Cell| (hazard.shortfall(cell, f64::INFINITY), cell);
-    let in_row = |row| (0..grid.cols).map(move |col| Cell::new(row, col));
-    let cells = (0..grid.rows).into_par_iter().flat_map_iter(in_row);
-    let slow = cells
+    let slow = par_cells(grid)
         .filter(|&it| floor[it])
         .map(lag)
         .filter(|it| it.0 > SLOW);
     if let Some((seconds, cell)) = slow.max_by(|a, b| a.0.total_cmp(&b.0)) {
         log.warn(Warning::SlowFuel(grid.centre(cell), seconds));
     }
+}
+
+/// Warns of ground that has no fuel, as roads often have none, and so stays usable beside the flames.
+pub fn doubt_bare_ground(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
+    let arrival = hazard.arrival();
+    let is_passed = |&cell: &Cell| {
+        floor[cell]
+            && arrival[cell].is_infinite()
+            && grid.around(cell).any(|it| arrival[it].is_finite())
+    };
+    let passed: Vec<_> = par_cells(grid).filter(is_passed).collect();
+    if let Some(&first) = passed.first() {
+        log.warn(Warning::BareGround(passed.len(), grid.centre(first)));
+    }
+}
+
+fn par_cells(grid: GridSpec) -> impl ParallelIterator<Item = Cell> {
+    let in_row = move |row| (0..grid.cols).map(move |col| Cell::new(row, col));
+    (0..grid.rows).into_par_iter().flat_map_iter(in_row)
 }
 
 /// The cells that are lit, each with how far in the ignition is: 0 at a side, and 1 at the centre.

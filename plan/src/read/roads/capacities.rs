@@ -1,11 +1,11 @@
 //! The capacities that files give to roads and refuges.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use headstart_core::network::queues::Refuge;
 use headstart_geo::Source;
 use headstart_geo::text::words;
-use headstart_geo::vector::{Feature, Features, column_key};
+use headstart_geo::vector::{Feature, Features, Shape, column_key};
 
 use crate::log::Log;
 use crate::options::RoadOptions;
@@ -13,6 +13,7 @@ use crate::options::values::{ExitChoice, Place};
 use crate::read::vectors::Vectors;
 use crate::roads::Roads;
 use crate::roads::capacity::most_flow;
+use crate::warning::RowFault;
 use crate::{Error, Options, Result, Warning};
 
 /// In units an hour. Less would take a crowd past any time that can be told apart.
@@ -94,6 +95,22 @@ pub fn doubt(
     }
     if let bare @ 1.. = roads.without_capacity(by) {
         log.warn(Warning::AssumedCapacities(bare, by));
+    }
+}
+
+/// Warns of refuges whose room counts twice, as after a join or a merge of two lists.
+pub fn warn_of_repeats(refuges: &[Place], vectors: &Vectors, log: &Log) {
+    let mut seen = HashSet::new();
+    for layer in refuges.iter().filter_map(Place::layer) {
+        let Some(features) = vectors.get(layer).filter(|it| usual_column(it).is_some()) else {
+            continue;
+        };
+        let repeats = features.features.iter().filter(|row| {
+            let place = row.shapes.iter().find_map(Shape::middle);
+            place.is_some_and(|at| !seen.insert([at.x, at.y].map(f64::to_bits)))
+        });
+        let rows = repeats.map(|row| features.place_of(row)).collect();
+        log.warn_of(layer, RowFault::RepeatedRefuge, rows);
     }
 }
 

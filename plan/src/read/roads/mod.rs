@@ -110,8 +110,11 @@ pub fn read(
         log,
     );
     corners::warn(&roads, grid, hazard.arrival(), log);
-    if options.questions.queues.mode.is_some() && drawing.gates > 0 {
-        log.warn(Warning::GatesInQueues(drawing.gates));
+    if options.questions.queues.mode.is_some() {
+        capacities::warn_of_repeats(&options.exits.refuges, vectors, log);
+        if drawing.gates > 0 {
+            log.warn(Warning::GatesInQueues(drawing.gates));
+        }
     }
     let faults = roads.faults(grid.bounds());
     let named = exits::add_named(&mut roads, options, (snap, walking), rasters, vectors, log)?;

@@ -244,7 +244,7 @@ fn doubt_classes(layer: &Source, features: &Features, names: &[String], log: &Lo
             .features
             .iter()
             .map(|row| column_key(&row.attributes[at]));
-        if ["waterway", "railway", "barrier"].contains(&&*names[at]) {
+        if ["waterway", "railway", "barrier", "mtfcc"].contains(&&*names[at]) {
             return cells.any(|cell| !is_blank(&cell) && cell != "no");
         }
         ["class", "type", "kind", "highway"]

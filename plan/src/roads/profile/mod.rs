@@ -162,7 +162,7 @@ impl Tags<'_> {
     fn are_shut(self) -> bool {
         self.is_set("impassable")
             || self.is_set("locked")
-            || ["status", "bridge", "tunnel", "ford", "barrier"]
+            || ["status", "bridge", "tunnel", "ford", "barrier", "maxspeed"]
                 .iter()
                 .any(|key| self.says_shut(key))
             || UNBUILT.iter().any(|key| self.says(key, &["yes", "true"]))

@@ -116,6 +116,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=service|access=flooded|emergency=yes", [0, 0]),
         ("highway=service|bridge=washed out", [0, 0]),
         ("highway=primary|maxspeed=25 mph,35 mph", [4, 40]),
+        ("highway=primary|maxspeed=closed", [0, 0]),
         ("highway=construction", [0, 0]),
         ("highway=service|foot=False", [0, 15]),
         ("highway=service|access=(2:private,no)", [0, 0]),

@@ -190,3 +190,42 @@ fn a_home_at_the_edge_of_slow_fuel_is_marginal() {
     // The fire is at the home after 145 s.
     assert_eq!(site.json("summary.json")["counts"]["people"]["marginal"], 1);
 }
+
+#[test]
+fn a_road_with_no_fuel_between_the_flames() {
+    let site = Site::new();
+    site.grid("rates.asc", (0.0, 0.0), 10.0, "1 1 1 1 / 1 0 0 0 / 1 1 1 1");
+    let road = json!([[15, 15], [39, 15]]);
+    site.features("road.json", &[("LineString", road, json!({}))]);
+    for ground in ["--roads", "--walkable"] {
+        for (standoff, status) in [("", "escapes"), ("--standoff 5", "too_late")] {
+            let flags = format!(
+                "{ground} road.json --crs local --spread rates.asc --spread-unit m/s \
+                 --ignite 5,15 --from 15,15 --exits 39,15 --delay 1h {standoff}"
+            );
+            assert_eq!(warns(&site, &flags, "right up to"), standoff.is_empty());
+            assert_eq!(site.column("status"), status);
+        }
+    }
+}
+
+#[test]
+fn a_run_that_is_blank_or_on_another_clock() {
+    let site = Site::new();
+    row(&site, "a.asc", "0 600 _");
+    let flags = ARRIVAL.replace("a.asc", "a.asc b.asc");
+    for (times, expected) in [
+        ("_ _ _", [true, false]),
+        ("46800 50400 _", [false, true]),
+        ("3600 9000 _", [false, false]),
+        ("1500 1600 _", [false, false]),
+    ] {
+        row(&site, "b.asc", times);
+        let words = ["b.asc has no arrival", "b.asc: the times start long"];
+        assert_eq!(
+            words.map(|it| warns(&site, &flags, it)),
+            expected,
+            "{times}"
+        );
+    }
+}

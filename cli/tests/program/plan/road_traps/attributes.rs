@@ -149,6 +149,9 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"road_close": "no", "address_st": "OR"}), None),
         (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
+        (json!({"ENABLED": 0}), Some("ENABLED may close")),
+        (json!({"ferry": 1}), Some("ferry may close")),
+        (json!({"ENABLED": 1, "ferry": 0}), None),
         (json!({"is_open": false}), Some("is_open may close")),
         (json!({"SPD_LIMIT": 15}), Some("speeds, SPD_LIMIT")),
         (json!({"status": "open", "blocked": 0}), None),
@@ -415,13 +418,16 @@ fn the_booleans_of_osmnx_in_a_shapefile() {
 }
 
 #[test]
-fn a_river_among_lines_with_no_classes_is_doubted() {
+fn classes_that_are_not_read_are_doubted() {
     let site = site(LATE, &[]);
-    let river = (
-        "LineString",
-        json!([[50, 50], [350, 50]]),
-        json!({"waterway": "river"}),
-    );
-    site.features("roads.geojson", &[river]);
-    assert!(site.plan(STUDY).err.contains("waterway"));
+    // The second is a walkway in the United States' TIGER/Line files.
+    for (column, class) in [("waterway", "river"), ("MTFCC", "S1710")] {
+        let line = (
+            "LineString",
+            json!([[50, 50], [350, 50]]),
+            json!({column: class}),
+        );
+        site.features("roads.geojson", &[line]);
+        assert!(site.plan(STUDY).err.contains(column));
+    }
 }

@@ -126,3 +126,23 @@ fn of_two_capacities_a_refuge_takes_the_less() {
         assert_eq!(warnings.contains("all the room"), heads > 10);
     }
 }
+
+#[test]
+fn a_refuge_that_is_listed_twice_is_told_of() {
+    let site = site(LATE, &[]);
+    site.file("a.csv", "x,y,capacity\n99,50,10\n")
+        .file("b.csv", "x,y,capacity\n150,50,10\n")
+        .file("joined.csv", "x,y,capacity\n99,50,10\n99,50,10\n");
+    for (files, is_repeated) in [
+        (&["a.csv", "b.csv"][..], false),
+        (&["a.csv", "a.csv"], true),
+        (&["joined.csv"], true),
+    ] {
+        let refuges = files.join(" --refuges ");
+        let flags = format!("{STUDY} --from 50,50 --queues managed --refuges {refuges}");
+        assert_eq!(
+            site.plan(&flags).err.contains("earlier refuge"),
+            is_repeated
+        );
+    }
+}
