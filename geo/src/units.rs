@@ -88,6 +88,17 @@ pub fn seconds(unit: &str) -> Option<f64> {
     (is_plain && is_elapsed).then_some(size)
 }
 
+/// As [`seconds`], for a word in a name, where a unit may be run on or cut short, as in `elapsedsec`
+/// and `Elapsed_Se`. It is a reason to doubt, and not to convert.
+pub fn hinted_seconds(word: &str) -> Option<f64> {
+    let fits = |unit: &str| {
+        word.len() > 1 && unit.starts_with(word)
+            || (3..=unit.len()).any(|letters| word.ends_with(&unit[..letters]))
+    };
+    let hinted = || ["seconds", "minutes"].into_iter().find(|it| fits(it));
+    seconds(word).or_else(|| seconds(hinted()?))
+}
+
 /// The keys under which files state a unit. The first is the standard one.
 pub(crate) const KEYS: [&str; 6] = ["units", "unit", "Units", "Unit", "UNITS", "UNIT"];
 
@@ -117,15 +128,18 @@ pub fn in_name(name: &str, size: impl Fn(&str) -> Option<f64> + Copy) -> Option<
 }
 
 /// The seconds in the unit of time that a name mentions, unless it mentions two, as `delay_min_s`
-/// does. A numbered word, such as `s1` or `day2`, is a label if there is another unit.
+/// does. A numbered word, such as `s1` or `day2`, is a label if there is another unit, and a
+/// numbered letter always is.
 pub fn time_in_name(name: &str) -> Option<f64> {
     let parts = name.split_inclusive(['_', ' ', '-']);
     let is_label = |part: &&str| {
         part.trim_end_matches(['_', ' ', '-'])
             .ends_with(char::is_numeric)
     };
-    let plain = String::from_iter(parts.filter(|part| !is_label(part)));
-    let name = in_name(&plain, seconds).map_or(name, |_| &plain);
+    let is_letter = |part: &&str| is_label(part) && letters(part).len() == 1;
+    let plain = String::from_iter(parts.clone().filter(|part| !is_label(part)));
+    let wordy = String::from_iter(parts.filter(|part| !is_letter(part)));
+    let name = in_name(&plain, seconds).map_or(&wordy, |_| &plain);
     let last = in_name(name, seconds)?;
     let other = |word: &str| seconds(word).filter(|&it| it != last);
     // The `(s)` of a plural is no other unit.
@@ -251,6 +265,7 @@ mod tests {
         }
         for name in [
             "prep_min_s",
+            "delay_s1",
             "delay_min_day",
             "Delay in minutes (second wave)",
         ] {

@@ -249,6 +249,14 @@ pub enum Warning {
     NodataIsNever(&'static str),
     #[error("{0}: its nodata value is that of --burnt, so all its nodata counts as burnt")]
     NodataIsBurnt(Source),
+    #[error(
+        "{0}: no cell holds the value of --burnt. If the file masks or has rescaled it, burnt ground may count as never reached"
+    )]
+    NothingBurnt(Source),
+    #[error(
+        "--nodata {0} matches no cell of a raster that has {1}, which is read as a value; if packing or rounding has changed it, give that instead"
+    )]
+    MissedNodata(f64, f32),
     #[error("the slices have no data for {}. If nodata means dry, add --nodata-means never", slice_gaps(*unknown, *lapsed))]
     SliceGaps { unknown: usize, lapsed: usize },
     #[error("{0} says that its values are in {unit}, so --threshold is read in that unit too; to use another, write it, as in 0.3m", unit = excerpt(.1))]
@@ -575,7 +583,7 @@ pub enum RowFault {
     #[error("without a delay, setting out at once unless you give --delay")]
     NoDelay,
     #[error(
-        "with a delay of only a few seconds; a duration that was saved as a plain number may be in days"
+        "with a delay that is a small fraction; a duration that was saved as a plain number may be in days"
     )]
     TinyDelay,
     #[error("without a speed, walked at 1.1 m/s whatever the ground's own")]

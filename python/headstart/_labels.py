@@ -74,6 +74,12 @@ def nodata_markers(name: str, attrs: Mapping[Any, Any]) -> list[float]:
     return [marker for key in NODATA_KEYS for marker in declared(name, attrs, key)]
 
 
+def masked_by(name: str, value: object) -> list[float]:
+    """The markers that xarray turned into NaN when it opened an array."""
+    encoding = getattr(value, "encoding", {})
+    return declared(name, encoding, "_FillValue") + declared(name, encoding, "missing_value")
+
+
 def refuse_lost_sign(name: str, value: Any) -> None:
     is_signed = is_labelled(value) and value.dtype.kind == "i"
     if is_signed and str(value.attrs.get("_Unsigned")).lower() == "true":

@@ -21,6 +21,7 @@ from ._labels import (
     declared,
     is_depth,
     is_even,
+    masked_by,
     name_of,
     nodata_markers,
     refuse_lost_sign,
@@ -80,12 +81,12 @@ def layers(name: str, array: Any, faults: list[BaseException]) -> object:
         )
     refuse_lost_sign(name, array)
     markers = [] if array.dtype.kind == "b" else nodata_markers(name, array.attrs)
-    fills = declared(name, array.encoding, "_FillValue") + markers
+    fills = [it for it in masked_by(name, array) + markers if not np.isnan(it)]
     steps = declared(name, array.encoding | array.attrs, "scale_factor")
     header = Header(
         array.shape[-2:],
         *_place(name, array),
-        nodata=fills[0] if fills else None,
+        nodata=min(fills, key=abs, default=None),
         name=name_of(array),
         description=str(array.attrs.get(DESCRIPTION, "")),
         unit=stated_unit(array),

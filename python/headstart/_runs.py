@@ -23,6 +23,7 @@ from ._scenario import (
 )
 
 OTHER_UNIT = "its name suggests a shorter unit than time_unit; if so, the results are too hopeful"
+MISSED_NODATA = "nodata matches no cell, but some nearly; packing or rounding may have changed it"
 WIDER_CELLS = "its cells are wider than cell_size, which must be in metres, so walks seem too short"
 TURNED = (
     "it is stored in another order, and was turned north up; to have that checked against "
@@ -73,6 +74,9 @@ def tally_run(job: Job, position: int, run: object, declared: Iterable[float] = 
         warnings[ZERO_IS_NODATA] = name
     if job.nodata is not None:
         declared = (*declared, job.nodata)
+        values = _arrays.grid(name, run)
+        if not (values == job.nodata).any() and np.isclose(values, job.nodata, 0.01, 0).any():
+            warnings[MISSED_NODATA] = name
     arrival = read_arrival(name, run, job.grid.shape, declared, job.time_unit or "s")
     if job.scenario and has_two_nevers(arrival, job.scenario.ground):
         warnings[TWO_NEVERS] = name

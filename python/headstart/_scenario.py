@@ -14,9 +14,9 @@ from ._labels import (
     DESCRIPTION,
     Labels,
     attributes,
-    declared,
     is_depth,
     is_even,
+    masked_by,
     nodata_markers,
     system_of,
 )
@@ -217,8 +217,7 @@ def read_arrival(
 
 
 def takes_zero_for_nodata(name: str, arrival: object) -> bool:
-    applied = declared(name, getattr(arrival, "encoding", {}), "_FillValue")
-    return 0 in applied + nodata_markers(name, attributes(arrival))
+    return 0 in masked_by(name, arrival) + nodata_markers(name, attributes(arrival))
 
 
 def doubt_start(arrival: Raster) -> str | None:

@@ -60,6 +60,9 @@ def _doubt_times(name: str, array: Any, options: Mapping[str, Any]) -> None:
     for at in array.coords.values():
         stated = stated_unit(at) or ""
         own = _native.unit_size("time", stated.partition(" since ")[0])
+        named = _native.unit_in_name("time", name_of(at))
+        if at.dtype.kind in "iuf" and not own and given and named and named < given:
+            _arrays.warn(f"{name}: its times are named {name_of(at)!r}, but are read in time_unit")
         is_doubtful = own != given if given else own != 1 and "source" not in at.encoding
         if own and is_doubtful and at.dtype.kind in "iuf" and options.get("slice_times") is None:
             _arrays.warn(f"{name}: the units of its times, {stated!r}, are applied; {STALE}")

@@ -63,7 +63,9 @@ impl RunFile {
         let log = Log::silent();
         doubt_run(&raster, &log);
         let doubts = Vec::from_iter(log.warnings().iter().map(ToString::to_string));
-        let named = raster.unit_in_name(layer, units::seconds).map(|it| it.1);
+        let named = raster
+            .unit_in_name(layer, units::hinted_seconds)
+            .map(|it| it.1);
         let (fields, grid, stored) = (PyDict::new(py), raster.grid, raster.stored);
         let transform = [
             grid.origin.x,

@@ -215,3 +215,13 @@ def test_slice_times_are_compared_with_an_arrays_own(own, words):
     escape(slices=timed(np.array([0, 600, 1200], "m8[s]")), **study)
     with pytest.warns(UserWarning, match=words):
         escape(slices=timed(np.array(own, "m8[s]")), **study)
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+def test_a_unit_in_the_name_of_the_times(tmp_path):
+    depths = timed(("time", [0, 30, 60], {"long_name": "seconds since start"})).rename("h")
+    depths.to_netcdf(tmp_path / "h.nc")
+    for slices in (depths, tmp_path / "h.nc"):
+        escape(slices=slices, threshold=0.3, time_unit="s")
+        with pytest.warns(UserWarning, match="seconds since start"):
+            escape(slices=slices, threshold=0.3, time_unit="min")

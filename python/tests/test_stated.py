@@ -385,3 +385,37 @@ def test_a_cell_size_that_states_another_unit():
     size = xr.DataArray(0.03, attrs={"units": "km"})
     with pytest.warns(UserWarning, match="cell_size: its units are 'km'"):
         headstart.spread(np.ones((2, 4)), (0, 0), cell_size=size)
+
+
+@pytest.mark.parametrize(("name", "attrs"), [("s", {"long_name": "pace (km/h)"}), ("v_kmh", {})])
+def test_gdal_keeps_the_names_of_a_variable(name, attrs, tmp_path):
+    speed = xr.DataArray(np.full((2, 4), 1.8), PLACES, name=name, attrs=attrs)
+    speed.rio.write_crs(32633).rio.write_coordinate_system().to_netcdf(tmp_path / "s.nc")
+    rasterio.shutil.copy(tmp_path / "s.nc", tmp_path / "s.tif", driver="GTiff")
+    with pytest.warns(UserWarning, match="suggests another unit"):
+        escape(speed=tmp_path / "s.tif")
+
+
+def test_a_second_marker_of_nodata_is_known(tmp_path):
+    times = xr.DataArray(RAMP * 100.0, PLACES, name="t", attrs={"missing_value": 0.0})
+    times.rio.write_crs(32633).to_netcdf(tmp_path / "t.nc")
+    with xr.open_dataarray(tmp_path / "t.nc", decode_coords="all") as opened:
+        for arrival in (tmp_path / "t.nc", opened):
+            with pytest.warns(UserWarning, match="declares 0 as nodata"):
+                escape(arrival=arrival, time_unit="s", nodata_means="never")
+
+
+def test_nodata_that_rounding_has_changed(tmp_path):
+    run = np.where(RAMP > 0, 900, 10_000)
+    for given in (run, saved(tmp_path / "run.tif", run)):
+        with pytest.warns(UserWarning, match="matches no cell"):
+            headstart.ensemble(
+                np.ones((2, 4)), [given], "edge", time_unit="s", cell_size=10, nodata=9999
+            )
+
+
+def test_a_response_whose_columns_have_no_names():
+    response = pd.DataFrame([[pd.Timedelta("20min"), 1.0]])
+    ground = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(32633)
+    result = headstart.plan(walkable=ground, horizon="10min", response=response, **WALK)
+    assert result.people["escape_chance"][0] == 0

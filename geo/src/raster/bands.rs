@@ -30,6 +30,9 @@ const MAX_BANDS: usize = 100_000;
 /// The keys whose values may say that a raster holds depths, as GDAL copies them from NetCDF.
 pub const DIRECTION_KEYS: [&str; 3] = ["positive", "NC_GLOBAL#GDAL_positive", "standard_name"];
 
+/// Other keys that it copies, whose text is kept as it is.
+pub const TEXT_KEYS: [&str; 3] = ["cell_methods", "long_name", "NETCDF_VARNAME"];
+
 pub fn is_downwards(value: &str) -> bool {
     value.eq_ignore_ascii_case("down")
         || value.starts_with("depth")
@@ -40,6 +43,8 @@ pub fn is_downwards(value: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     pub name: Option<String>,
+    /// What GDAL has kept of a NetCDF variable's names.
+    pub long_name: Option<String>,
     pub unit: Option<String>,
     pub coding: Coding,
     pub is_alpha: bool,
@@ -73,6 +78,8 @@ impl Notes {
             other => {
                 match other {
                     "description" => self.name = text()?,
+                    "long_name" => self.long_name = text()?,
+                    "netcdf_varname" => self.long_name = self.long_name.take().or(text()?),
                     "cell_methods" => self.cell_methods = text()?,
                     "unittype" => self.unit = text()?,
                     "units" => self.unit = self.unit.take().or(text()?),
@@ -94,9 +101,14 @@ impl Notes {
         Ok(())
     }
 
+    pub fn names(&self) -> String {
+        Vec::from_iter(self.name.iter().chain(&self.long_name).map(String::as_str)).join(" ")
+    }
+
     pub fn or(self, other: Self) -> Self {
         Self {
             name: self.name.or(other.name),
+            long_name: self.long_name.or(other.long_name),
             unit: self.unit.or(other.unit),
             coding: self.coding.or(other.coding),
             is_alpha: self.is_alpha || other.is_alpha,
@@ -205,8 +217,9 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
     let mut noted = BTreeMap::<_, Notes>::new();
     // Without one, it does not matter whether the rest is sound.
     let matters = |text: &&str| {
-        let mut keys = ["role", "NODATA_VALUES", "cell_methods"]
+        let mut keys = ["role", "NODATA_VALUES"]
             .into_iter()
+            .chain(TEXT_KEYS)
             .chain(DIRECTION_KEYS)
             .chain(units::KEYS);
         keys.any(|it| text.contains(it))
@@ -222,7 +235,7 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
         let plain = || match item.attribute("name")? {
             name if units::KEYS.contains(&&*name) => Some("units".into()),
             name if DIRECTION_KEYS.contains(&&*name) => Some("direction".into()),
-            name if name == "cell_methods" => Some(name),
+            name if TEXT_KEYS.contains(&&*name) => Some(name),
             name if name == "NODATA_VALUES" && !item.text().ok()?.trim().contains(' ') => {
                 Some("nodatavalue".into())
             }

@@ -154,7 +154,7 @@ impl Tiff {
             nodata: notes.coding.nodata,
             unit: notes.unit.clone(),
             is_depth: notes.is_depth == Some(true),
-            name: notes.name.clone().unwrap_or_default(),
+            name: notes.names(),
             ..Raster::new(grid, values, Kind::Values)
         };
         raster.stored.cell_methods = notes.cell_methods.clone().unwrap_or_default();

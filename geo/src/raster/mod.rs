@@ -42,6 +42,9 @@ use sidecar::Sidecar;
 /// Deflate cannot shrink anything by more than this.
 const MAX_DEFLATE_RATIO: usize = 1032;
 
+/// The share by which lossy compression may have changed a value.
+const ROUNDING: f32 = 0.01;
+
 const BY_CONTROL_POINTS: &str = "it is placed by control points, which are not read; export it on a \
     regular grid from the program that made it. Do not warp a hazard, since the corners that this adds \
     would read as never reached";
@@ -57,7 +60,9 @@ pub struct Raster {
     pub values: Grid<f32>,
     /// The value that the file itself declares as nodata.
     pub nodata: Option<f64>,
-    /// The name of its band or variable.
+    /// A value that was to be nodata but is in no cell, with one that is so near that it may once have been.
+    pub missed_nodata: Option<(f64, f32)>,
+    /// The names of its band or variable.
     pub name: String,
     /// The unit that the file states for its values.
     pub unit: Option<String>,
@@ -142,6 +147,7 @@ impl Raster {
             reprojection: None,
             values,
             nodata: None,
+            missed_nodata: None,
             is_depth: false,
             name: String::new(),
             unit: None,
@@ -175,9 +181,30 @@ impl Raster {
     /// With these values turned into nodata.
     pub(crate) fn without(mut self, nodata: &[f64]) -> Self {
         if self.kind == Kind::Values && !nodata.is_empty() {
+            self.missed_nodata = (nodata.iter())
+                .filter_map(|&value| Some((value, self.near_miss(value as f32)?)))
+                .find(|&(_, found)| !nodata.iter().any(|&other| other as f32 == found));
             Nodata::new(nodata).blank(self.values.values_mut());
         }
         self
+    }
+
+    /// What packing or rounding may have made of a value that no cell has.
+    fn near_miss(&self, value: f32) -> Option<f32> {
+        if self.nodata.is_some_and(|own| own as f32 == value)
+            || self.find(|it| it == value).is_some()
+        {
+            return None;
+        }
+        let reach = (ROUNDING * value.abs()).max(0.51 * self.stored.step());
+        let miss = |it: &f32| (it - value).abs();
+        let near = self
+            .values
+            .values()
+            .iter()
+            .copied()
+            .filter(|it| miss(it) <= reach);
+        near.min_by(|a, b| miss(a).total_cmp(&miss(b)))
     }
 
     /// The first cell whose value passes the test.
@@ -215,7 +242,7 @@ pub(crate) fn read(path: &Path, name: Option<&str>) -> Result<Raster> {
             let notes = sidecar.band(0).or(sidecar.shared);
             Raster {
                 description: sidecar.description,
-                name: notes.name.unwrap_or_default(),
+                name: notes.names(),
                 unit: notes.unit,
                 is_depth: notes.is_depth == Some(true),
                 ..ascii::read(files::open(path)?, notes.coding)?

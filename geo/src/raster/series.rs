@@ -30,6 +30,8 @@ pub struct Member {
     pub stamp: Option<Stamp>,
     /// Whether its file gives it a time, even one that cannot be read.
     pub is_timed: bool,
+    /// What its file calls that time.
+    pub time_name: String,
     /// A band's own name, if it is one of several.
     pub label: Option<String>,
     /// Whether it is a whole file or band as the user named it, and not one of several.
@@ -42,6 +44,7 @@ impl Member {
             layer: layer.clone(),
             stamp,
             is_timed: stamp.is_some(),
+            time_name: String::new(),
             label: None,
             is_alone: true,
         }
@@ -56,6 +59,7 @@ impl Member {
             layer: Source::Raster(name, Arc::new(read)),
             stamp,
             is_timed: stamp.is_some(),
+            time_name: String::new(),
             label: None,
             is_alone: false,
         }
@@ -124,8 +128,10 @@ fn of_netcdf(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> R
         Along::Time => variable.stamps()?,
         Along::Runs => Vec::new(),
     };
+    let time_name = variable.time_name();
     if let Ok(step) = variable.only_step() {
         return Ok(vec![Member {
+            time_name,
             is_timed: !stamps.is_empty(),
             ..Member::alone(layer, stamps.get(step).copied().flatten())
         }]);
@@ -139,9 +145,11 @@ fn of_netcdf(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> R
     let member = |step: usize| {
         let variable = Arc::clone(&variable);
         let name = format!("{}:{}:{}", path.display(), variable.name(), step + 1);
-        Member::among(name, stamps.get(step).copied().flatten(), move || {
-            variable.read(step)
-        })
+        let stamp = stamps.get(step).copied().flatten();
+        Member {
+            time_name: time_name.clone(),
+            ..Member::among(name, stamp, move || variable.read(step))
+        }
     };
     Ok((0..variable.steps()).map(member).collect())
 }

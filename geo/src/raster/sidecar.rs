@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::bands::{DIRECTION_KEYS, Notes};
+use super::bands::{DIRECTION_KEYS, Notes, TEXT_KEYS};
 use super::georeference::{from_transform, six_numbers};
 use super::xml;
 use crate::GridSpec;
@@ -145,7 +145,7 @@ fn take_metadata(notes: &mut Notes, metadata: &str) -> Result<()> {
         match item.attribute("key").as_deref() {
             Some(key) if DIRECTION_KEYS.contains(&key) => notes.take("direction", &item)?,
             Some(key) if units::KEYS.contains(&key) => notes.take("units", &item)?,
-            Some(key @ "cell_methods") => notes.take(key, &item)?,
+            Some(key) if TEXT_KEYS.contains(&key) => notes.take(key, &item)?,
             _ => {}
         }
     }

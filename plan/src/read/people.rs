@@ -214,9 +214,8 @@ fn from_layer<'a>(
         if own_delay == Some(None) && usual_delay == 0.0 {
             undelayed.push(features.place_of(feature));
         }
-        if own_delay
-            .flatten()
-            .is_some_and(|it| it < 5.0 && it.fract() > 0.0)
+        if let Some((column, seconds)) = delays.zip(own_delay.flatten())
+            && may_be_days(features.amount(feature, column).ok().flatten(), seconds)
         {
             hasty.push(features.place_of(feature));
         }
@@ -277,6 +276,14 @@ fn from_layer<'a>(
     })
 }
 
+/// Whether a delay, and its cell's bare number, may be those of a duration that pandas saved as days.
+fn may_be_days(number: Option<f64>, seconds: f64) -> bool {
+    let is_whole = |it: f64| (it - it.round()).abs() < 1e-6;
+    // People write 0.25, but not 0.0416667.
+    let is_odd = |it: f64| it < 1.0 && is_whole(it * 1440.0) && !is_whole(it * 100.0);
+    seconds < 5.0 && seconds.fract() > 0.0 || number.is_some_and(is_odd)
+}
+
 /// Takes the heads from a last row that is a spreadsheet's total, and says whether it was one.
 fn discount_total(people: &mut [Evacuee]) -> bool {
     let Some((last, others)) = people.split_last_mut() else {
@@ -307,10 +314,11 @@ fn check_nearness(people: &[Evacuee], map: &Map, snap: f64) -> Result<()> {
 fn delay(features: &Features, feature: &Feature, column: usize) -> Result<Option<f64>> {
     let (name, cell) = (&features.columns[column], &feature.attributes[column]);
     let (number, unit) = split_duration(cell);
-    // "delays" is a plural, and not a delay in seconds.
+    // "delays" is a plural, and not a delay in seconds. Nor is "delay_s1", which is a scenario's.
     let after_delay = || {
         let key = column_key(name);
-        TimeUnit::named(key.strip_prefix("delay").filter(|&rest| rest != "s")?)
+        let is_unit = |&rest: &&str| rest != "s" && rest.chars().all(char::is_alphabetic);
+        TimeUnit::named(key.strip_prefix("delay").filter(is_unit)?)
     };
     let unit = (unit.map(TimeUnit::seconds))
         .or_else(|| units::time_in_name(name))

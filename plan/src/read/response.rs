@@ -47,7 +47,9 @@ fn rows(table: &Source) -> Result<Vec<Row>> {
             let rows = frame.features.iter();
             let rows = rows.map(|it| (format!("row {}", it.number), it.attributes.clone()));
             let header = ("the header".to_owned(), frame.columns.clone());
-            Ok([header].into_iter().chain(rows).collect())
+            // pandas numbers the columns that have no names, and those numbers are no row.
+            let header = Some(header).filter(|it| it.1 != ["0", "1"]);
+            Ok(header.into_iter().chain(rows).collect())
         }
         Source::Raster(..) => bail!("this is a raster, where a table is needed"),
     }
@@ -99,7 +101,8 @@ fn curve(rows: &[Row]) -> Result<(Vec<(f64, f64)>, bool)> {
         [(_, names), rest @ ..] if !names.iter().any(is_data) => (&names[..], rest),
         _ => (&[String::new(), String::new()][..], rows),
     };
-    let mut words = names[0].split(|symbol: char| !symbol.is_alphabetic());
+    let mut words =
+        names[0].split(|symbol: char| !symbol.is_alphanumeric() && !"'’".contains(symbol));
     let unit = match units::in_name(&names[0], units::seconds) {
         Some(_) => units::time_in_name(&names[0]),
         None => words

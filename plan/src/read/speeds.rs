@@ -27,7 +27,8 @@ pub fn is_usual_name(key: &str) -> bool {
 /// The unit in a column's name: in words of its own, or else run together with its end.
 fn unit_in(name: &str) -> Option<f64> {
     let key = column_key(name);
-    let endings = ["kmh", "kph", "kmph", "mph", "fps", "mps", "ms"]
+    // Too many words end in `ms`, and m/s is what no unit means anyway.
+    let endings = ["kmh", "kph", "kmph", "mph", "fps"]
         .into_iter()
         .filter(|ending| key.ends_with(ending));
     let after = key.rsplit_once("speed").map(|(_, rest)| rest);

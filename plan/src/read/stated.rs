@@ -120,6 +120,13 @@ pub fn nodata_meaning(
     nodata.meaning.unwrap_or(NodataMeans::Never)
 }
 
+/// Warns if the user's nodata is nearly in a raster. It is not named, since a series would repeat it.
+pub fn doubt_nodata(raster: &Raster, log: &Log) {
+    if let Some((given, found)) = raster.missed_nodata {
+        log.warn(Warning::MissedNodata(given, found));
+    }
+}
+
 /// The lowest value, or with a `sign` of 1 the highest, if no other is even half as far from zero.
 fn outlier(raster: &Raster, sign: f32, least: f32) -> Option<f32> {
     let sizes = || raster.values.values().iter().map(|value| value * sign);

@@ -56,6 +56,28 @@ fn roads_take_their_deadlines_from_outlines() {
 }
 
 #[test]
+fn a_unit_that_is_run_on_or_cut_in_a_columns_name() {
+    let site = fire([90, 30, 60].map(Value::from));
+    for (name, is_doubted) in [
+        ("elapsedsec", true),
+        ("Elapsed_Se", true),
+        ("ELAPSEDMIN", false),
+        ("section", false),
+    ] {
+        site.features(
+            "fire.json",
+            &[("Polygon", json!([ring(9.0)]), json!({name: 70}))],
+        );
+        let flags = FLAGS.replace("attribute t", &format!("attribute {name} --time-unit min"));
+        assert_eq!(
+            site.plan(&flags).err.contains("suggests another unit"),
+            is_doubted,
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn dates_count_from_the_first_outline() {
     let site = fire(
         [

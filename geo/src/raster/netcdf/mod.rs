@@ -147,6 +147,18 @@ impl Variable {
             .is_some_and(|dim| is_time(&self.file, &self.data, dim))
     }
 
+    /// The names of the variable that times its steps.
+    pub fn time_name(&self) -> String {
+        let times = axes::times(&self.file, &self.data, self.along);
+        let names = |time: &&NcVariable| format!("{} {}", time.name, time.text("long_name"));
+        times
+            .first()
+            .map(names)
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+    }
+
     /// The time of each step, or nothing if the file gives none.
     pub fn stamps(&self) -> Result<Vec<Option<Stamp>>> {
         let Some(&time) = axes::times(&self.file, &self.data, self.along).first() else {
@@ -204,7 +216,8 @@ impl Variable {
         let tags = ["TIFFTAG_IMAGEDESCRIPTION", "GDAL_TIFFTAG_IMAGEDESCRIPTION"];
         Ok(Raster {
             crs: self.crs.clone(),
-            nodata: markers.concat().first().copied(),
+            // Of several, the one nearest to 0 is the likeliest to hide real values.
+            nodata: (markers.concat().into_iter()).min_by(|a, b| a.abs().total_cmp(&b.abs())),
             unit: self.stated(&units::KEYS),
             name: format!(
                 "{} {}",

@@ -66,6 +66,13 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
         &slices.layers[0],
         seconds(&slices.layers[0], &stamps, slices.unit, log),
     )?;
+    doubt_time_name(
+        &slices.layers[0],
+        &members[0].time_name,
+        &stamps,
+        slices.unit,
+        log,
+    );
     let mut timed = Vec::from_iter(times.into_iter().zip(members));
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
     if let Some([(_, one), (_, other)]) = timed.array_windows().find(|[a, b]| a.0 == b.0) {
@@ -75,6 +82,22 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     let (times, members) = timed.into_iter().unzip();
     (slices.stated, slices.layers) = (Some(times), layers(members));
     Ok(())
+}
+
+/// Warns of bare numbers whose name mentions a shorter unit than the one that they are read in.
+pub fn doubt_time_name(
+    layer: &Source,
+    name: &str,
+    stamps: &[Stamp],
+    given: Option<TimeUnit>,
+    log: &Log,
+) {
+    let is_shorter = |&own: &f64| given.is_some_and(|it| own < it.seconds());
+    let is_bare = stamps.iter().any(|stamp| matches!(stamp, Stamp::Bare(_)));
+    if is_bare && units::in_name(name, |it| units::hinted_seconds(it).filter(is_shorter)).is_some()
+    {
+        log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
+    }
 }
 
 /// Leaves whole files to be timed by their names, where those say more.

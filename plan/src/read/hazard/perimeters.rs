@@ -10,7 +10,7 @@ use headstart_geo::time::{Stamp, are_padded_clock_times, has_zone};
 use headstart_geo::vector::{Feature, Features, Interior, Shape};
 use headstart_geo::{Bounds, GridSpec, Point, units};
 
-use super::members::seconds;
+use super::members::{doubt_time_name, seconds};
 use crate::error::{require, within};
 use crate::hazard::{Caution, Hazard};
 use crate::log::Log;
@@ -48,6 +48,13 @@ pub fn read(
             Error::OtherTimeUnit(own),
         )?;
     }
+    doubt_time_name(
+        &given.layer,
+        &outlines.columns[column],
+        &stamps,
+        given.unit,
+        log,
+    );
     let mut timed = Vec::from_iter(
         seconds(&given.layer, &stamps, given.unit, log)?
             .into_iter()

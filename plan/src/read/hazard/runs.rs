@@ -74,6 +74,7 @@ pub fn several_runs(options: &HazardOptions, rasters: Rasters) -> Option<(usize,
 /// Warns of what a run says of itself that would make its times late.
 pub fn doubt_run(raster: &Raster, log: &Log) {
     stated::doubt_means(raster, "maximum", log);
+    stated::doubt_nodata(raster, log);
     if let Some(unit) = raster.unit.as_ref().filter(|unit| time::is_dated(unit)) {
         log.warn(Warning::DatedArrival(unit.clone()));
     }
@@ -109,7 +110,13 @@ fn read(
         let own = raster.unit.as_deref().and_then(units::seconds);
         own.ok_or_else(|| Error::NoTimeUnit.at(layer))?
     };
-    stated::doubt_name(layer, &raster, units::seconds, |named| named < unit, log);
+    stated::doubt_name(
+        layer,
+        &raster,
+        units::hinted_seconds,
+        |named| named < unit,
+        log,
+    );
     if let Some(stated) = raster.unit.as_ref().filter(|unit| time::is_dated(unit)) {
         let times = raster.values.values().iter().filter(|&&time| time >= 0.0);
         let earliest = times.fold(f32::INFINITY, |least, &time| least.min(time));
@@ -120,13 +127,13 @@ fn read(
         runs.burnt
             .is_some_and(|burnt| burnt as f32 == nodata as f32)
     };
-    let at_nodata = if raster
+    let is_nodata_burnt = raster
         .nodata
         .iter()
         .chain(&nodata.values)
         .copied()
-        .any(is_burnt)
-    {
+        .any(is_burnt);
+    let at_nodata = if is_nodata_burnt {
         if !nodata.values.is_empty() {
             return Err(Error::BurntIsNodata(runs.burnt.unwrap_or_default()).at(layer));
         }
@@ -141,6 +148,9 @@ fn read(
         f32::NAN
     };
     let burnt = runs.burnt.map_or(f32::NAN, |value| value as f32);
+    if runs.burnt.is_some() && !is_nodata_burnt && raster.find(|time| time == burnt).is_none() {
+        log.warn(Warning::NothingBurnt(layer.clone()));
+    }
     if let Some(found) = raster.find(|time| (time < 0.0) & (time != burnt)) {
         return Err(Error::NegativeArrival(found).at(layer));
     }

@@ -78,6 +78,7 @@ pub fn read(
         let doubted = stated::doubt_depths(layer, &slice)?;
         doubt = doubt.or(doubted);
         stated::doubt_means(&slice, "minimum", log);
+        stated::doubt_nodata(&slice, log);
         let series = series.get_or_insert_with(|| Series::new(&slice, is_dry));
         if !slice.placement().has_cells_of(&series.cells) {
             return Err(Error::OtherGrid(slices[0].1.clone()).at(layer));

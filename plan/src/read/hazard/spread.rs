@@ -235,6 +235,7 @@ fn rate_raster(
         return Err(Error::BadRate(found).at(layer));
     }
     stated::refuse_sentinels(layer, &raster, stated::is_sentinel, stated::BY_FLAG)?;
+    stated::doubt_nodata(&raster, log);
     stated::check_unit(
         layer,
         &raster,

@@ -26,6 +26,9 @@ use crate::roads::{Cut, Roads, SAME_PLACE, Span};
 use crate::warning::RowFault;
 use crate::{Error, ExitFault, Options, Result, Warning};
 
+/// The class of the link from a road to an exit.
+const WALK: &str = "walk";
+
 /// An exit that was given by itself.
 pub struct Named {
     name: String,
@@ -103,7 +106,7 @@ pub fn add_named(
     let streets = [true, false].map(|is_two_way| {
         roads.add_street(Street {
             directions: [true, is_two_way],
-            ..Street::link("walk")
+            ..Street::link(WALK)
         })
     });
     for (name, room, walk, own) in sought {
@@ -338,7 +341,7 @@ pub fn gather(
         }
         unusable.extend((!is_any).then(|| ("unreached".to_owned(), ExitFault::NothingUnreached)));
     }
-    // At each vertex: whether any section can be used, is known too, is unknown, is closed,
+    // At each vertex: whether any section can be used, is a known road too, is unknown, is closed,
     // and is an exit that is not.
     let [
         mut usable,
@@ -347,10 +350,12 @@ pub fn gather(
         mut closed,
         mut open_exit,
     ] = [(); 5].map(|()| vec![false; roads.vertices.len()]);
-    for section in &roads.sections {
+    for (at, section) in roads.sections.iter().enumerate() {
+        // The walk to an exit or a refuge leads only there, even if it crosses the edge.
+        let is_road = roads.lines[section.line].origin.is_some() || roads.street(at).class != WALK;
         for end in section.ends {
             usable[end] |= section.marks.is_usable();
-            known[end] |= section.marks.is_usable() && !section.marks.is_unknown;
+            known[end] |= is_road && section.marks.is_usable() && !section.marks.is_unknown;
             unknown[end] |= section.marks.is_unknown;
             closed[end] |= section.marks.is_closed;
             open_exit[end] |= section.marks.is_exit && !section.marks.is_closed;

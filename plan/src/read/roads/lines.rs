@@ -26,6 +26,9 @@ const SQUARE: f64 = 64.0;
 /// In metres. A longer line that is marked as a bridge or a tunnel may well include the roads to it.
 const LONG_BRIDGE: f64 = 100.0;
 
+/// A node's id and place, since the ids of unsaved nodes repeat from file to file.
+type NodeKey = (i64, [u64; 2]);
+
 /// Roads as they are being read.
 pub struct Drawing<'a> {
     pub options: &'a RoadOptions,
@@ -50,8 +53,9 @@ pub struct Drawing<'a> {
     pub may_lack_fastest: bool,
     /// Whether any layer is neither OpenStreetMap nor OSMnx's, where a shared node is always a junction.
     pub may_be_noded: bool,
-    /// By their id and place, since the ids of unsaved nodes repeat from file to file.
-    nodes: FxHashMap<(i64, [u64; 2]), usize>,
+    nodes: FxHashMap<NodeKey, usize>,
+    /// The nodes that may be barriers.
+    tagged_nodes: Vec<(NodeKey, osm::Tags)>,
     /// The last vertex in each square, and the one before each in its square.
     squares: FxHashMap<[i64; 2], usize>,
     earlier: Vec<Option<usize>>,
@@ -73,6 +77,7 @@ impl<'a> Drawing<'a> {
             may_lack_fastest: false,
             may_be_noded: false,
             nodes: FxHashMap::default(),
+            tagged_nodes: Vec::new(),
             squares: FxHashMap::default(),
             earlier: Vec::new(),
         }
@@ -119,25 +124,34 @@ impl<'a> Drawing<'a> {
             self.roads
                 .add_line(Some((file, way.id)), street, speed, &path);
         }
-        for (node, tags) in &extract.barriers {
-            let tags = Tags(&extract.tags[*tags]);
-            let seconds = profile.barrier(tags);
-            let is_passed = seconds.is_some() && self.nodes.contains_key(&key(node));
-            self.odd_access
-                .extend(profile.odd_access(tags).filter(|_| is_passed));
-            self.gates += usize::from(is_passed && tags.is_barrier());
-            let vertex = self.nodes.get(&key(node)).filter(|_| seconds != Some(0.0));
-            if let Some(&vertex) = vertex {
-                let wait = self.barriers.entry(vertex).or_insert(seconds);
-                *wait = wait.zip(seconds).map(|(one, other)| one.max(other));
-            }
-        }
+        let barriers = extract.barriers.iter();
+        self.tagged_nodes
+            .extend(barriers.map(|(node, tags)| (key(node), extract.tags[*tags].clone())));
         let wgs84 = Crs::wgs84();
         let project = |at: &mut Point| wgs84.project(*at, crs).map(|moved| *at = moved);
         Ok(self.roads.vertices[first..]
             .par_iter_mut()
             .chain(&mut self.left_out_points[first_left_out..])
             .try_for_each(project)?)
+    }
+
+    /// Once all the extracts are in, since a barrier may be tagged in another than its way is.
+    pub fn add_barriers(&mut self) {
+        let profile = self.options.profile;
+        for (key, tags) in std::mem::take(&mut self.tagged_nodes) {
+            let (Some(&vertex), tags) = (self.nodes.get(&key), Tags(&tags)) else {
+                continue;
+            };
+            let seconds = profile.barrier(tags);
+            if seconds.is_some() {
+                self.odd_access.extend(profile.odd_access(tags));
+                self.gates += usize::from(tags.is_barrier());
+            }
+            if seconds != Some(0.0) {
+                let wait = self.barriers.entry(vertex).or_insert(seconds);
+                *wait = wait.zip(seconds).map(|(one, other)| one.max(other));
+            }
+        }
     }
 
     /// Lines meet one another, and the ways before them, where they have a vertex in one place.

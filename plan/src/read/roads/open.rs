@@ -144,6 +144,7 @@ pub fn open<'a>(
             }
             within(layer, drawing.add_extract(file, &extract, crs))?;
         }
+        drawing.add_barriers();
     }
     let first = drawing.roads.sections.len();
     add_layers(

@@ -193,7 +193,10 @@ impl Tags<'_> {
             [true, false] => each[0].floor(),
             [false, _] => each[1].floor(),
         };
-        let reserved = count("lanes:bus").or(count("lanes:psv")).unwrap_or(0.0);
+        let reserved = ["lanes:bus", "lanes:psv"]
+            .into_iter()
+            .filter_map(count)
+            .fold(0.0, f64::max);
         Some(open.min(all - reserved).max(1.0))
     }
 
@@ -337,7 +340,8 @@ impl Profile {
             lanes: tags.lanes(directions),
             width: ["width", "width_m", "est_width"]
                 .into_iter()
-                .find_map(|key| tags.least(key, 1.0, units::metres)),
+                .filter_map(|key| tags.least(key, 1.0, units::metres))
+                .reduce(f64::min),
         })
     }
 
@@ -393,7 +397,8 @@ impl Profile {
 
 /// In m/s, the least in any direction.
 fn speed_limit(tags: Tags) -> Option<f64> {
-    let fastest = FASTEST[usize::from(!tags.get("highway").contains("track"))] / 3.6;
+    let is_track = tags.words("highway").iter().any(|it| it.contains("track"));
+    let fastest = FASTEST[usize::from(!is_track)] / 3.6;
     ["maxspeed", "maxspeed:forward", "maxspeed:backward"]
         .into_iter()
         .filter_map(|key| limit_in(tags, key))

@@ -34,6 +34,7 @@ fn widths_and_lanes_as_they_are_written() {
         ("width=36″", 91),
         ("width=36-40\"", 91),
         ("est_width=2", 200),
+        ("width=6|width_m=1.83", 183),
     ] {
         let width = |profile: Profile, tags: Tags| profile.street(tags).unwrap().width.unwrap();
         assert_eq!(
@@ -46,6 +47,7 @@ fn widths_and_lanes_as_they_are_written() {
         ("lanes=4", 4.0),
         ("lanes=4|lanes:forward=3", 2.0),
         ("lanes=4|lanes:bus=2", 2.0),
+        ("lanes=4|lanes:bus=1|lanes:psv=2", 2.0),
         ("lanes=3|oneway=yes", 3.0),
         ("lanes=3|oneway=yes|oneway:bus=no", 2.0),
         ("lanes=3|oneway=yes|lanes:forward=1", 1.0),
@@ -117,6 +119,7 @@ fn speeds_in_km_an_hour_on_foot_and_by_car() {
         ("highway=service|bridge=washed out", [0, 0]),
         ("highway=primary|maxspeed=25 mph,35 mph", [4, 40]),
         ("highway=primary|maxspeed=closed", [0, 0]),
+        ("highway=Track|maxspeed=80", [4, 30]),
         ("highway=construction", [0, 0]),
         ("highway=service|foot=False", [0, 15]),
         ("highway=service|access=(2:private,no)", [0, 0]),

@@ -229,3 +229,28 @@ fn a_run_that_is_blank_or_on_another_clock() {
         );
     }
 }
+
+#[test]
+fn a_marker_that_no_cell_holds() {
+    let site = Site::new();
+    for (times, flags, words, is_doubted) in [
+        ("5 10000 60", "--nodata 9999", "has 10000", true),
+        ("5 10000 9999", "--nodata 9999", "has 10000", false),
+        (
+            "5 10000 60",
+            "--nodata 9999 --nodata 10000",
+            "has 10000",
+            false,
+        ),
+        ("5 70 60", "--nodata 9999", "matches no cell", false),
+        ("5 _ 60", "--burnt -1", "value of --burnt", true),
+        ("5 -1 60", "--burnt -1", "value of --burnt", false),
+    ] {
+        row(&site, "a.asc", times);
+        assert_eq!(
+            warns(&site, &format!("{ARRIVAL} {flags}"), words),
+            is_doubted,
+            "{times} {flags}"
+        );
+    }
+}

@@ -95,3 +95,30 @@ fn a_pace_is_no_speed() {
         &["convert it"],
     );
 }
+
+#[test]
+fn names_that_only_look_like_units_and_delays_in_days() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    let flags = format!("{ARRIVAL} --people p.csv");
+    let table = |column: &str, value: &str| {
+        site.file("p.csv", format!("x,y,{column}\n400015,5000005,{value}\n"))
+    };
+    table("speed_hpms", "4");
+    assert!(warns(
+        &site,
+        &format!("{flags} --speed-column speed_hpms"),
+        "is read in m/s"
+    ));
+    table("delay_s1", "20").refuses(&format!("{flags} --delay-column delay_s1"), &["unit"]);
+    for (hours, is_doubted) in [("0.04166666666666666", true), ("0.25", false)] {
+        table("delay_h", hours);
+        assert_eq!(warns(&site, &flags, "may be in days"), is_doubted);
+    }
+    site.file("r.csv", "Time after mayor's order,share\n0,0\n30,1\n");
+    assert!(warns(
+        &site,
+        &format!("{flags} --response r.csv"),
+        "states no unit"
+    ));
+}

@@ -328,3 +328,45 @@ fn a_second_node_at_a_gate_is_no_way_past_it() {
         "{clean} {doubled}"
     );
 }
+
+#[test]
+fn the_walk_to_a_refuge_is_no_way_off_the_map() {
+    let site = site(
+        LATE,
+        &[(json!([[0, 150], [10, 150]]), json!({"highway": "service"}))],
+    );
+    let flags = STUDY.replace("350,50", "edge --from 50,50 --snap 70 --refuges 200,-10");
+    site.features("shut.json", &[("Point", json!([200, -10]), json!({}))]);
+    site.plan(&format!("{flags} --closed shut.json"));
+    assert_eq!(site.column("status"), "no_route");
+}
+
+#[test]
+fn a_barrier_counts_in_whichever_file_it_is_tagged() {
+    let site = site(LATE, &[]);
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let osm = |tag: &str, ids: &[u32]| {
+        let node = |id: u32| {
+            let tag = if id == 2 { tag } else { "" };
+            format!(r#"<node id="{id}" lat="45.154" lon="15.00{id}">{tag}</node>"#)
+        };
+        let nodes = String::from_iter((1..=4).map(node));
+        let way = String::from_iter(ids.iter().map(|id| format!(r#"<nd ref="{id}"/>"#)));
+        let class = r#"<tag k="highway" v="service"/>"#;
+        format!(
+            r#"<osm>{nodes}<way id="{}">{way}{class}</way></osm>"#,
+            ids[0]
+        )
+    };
+    site.file("road.osm", osm("", &[1, 2, 3])).file(
+        "post.osm",
+        osm(r#"<tag k="barrier" v="bollard"/>"#, &[3, 4]),
+    );
+    for files in ["road.osm --roads post.osm", "post.osm --roads road.osm"] {
+        site.plan(&format!(
+            "--roads {files} --arrival hazard.asc --time-unit s --crs EPSG:32633 --by car \
+             --exits 500300,5000060 --from 500090,5000060"
+        ));
+        assert_eq!(site.column("status"), "no_route");
+    }
+}
