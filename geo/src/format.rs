@@ -67,6 +67,9 @@ impl Format {
             (_, "tif" | "tiff" | "nc" | "png" | "pgm" | "shp" | "gpkg" | "xlsx") => {
                 bail!("the file does not start as a .{} does", extension.display())
             }
+            (_, "csv" | "tsv") if text.contains('\0') => {
+                bail!("it holds NUL bytes, so it is damaged or is not text; save it as CSV again")
+            }
             _ if text.contains('\0') => bail!(
                 "this format is not read; save a floor plan as PNG, and convert a raster to \
                  GeoTIFF with gdal_translate, or features to GeoJSON with ogr2ogr"

@@ -353,6 +353,10 @@ pub enum Warning {
 
     #[error("{0} has an attribute capacity, which is used only with --capacity-attribute")]
     UnusedCapacityAttribute(Source),
+    #[error(
+        "{0}: the column {1} is not read, so roads may pass too much; name it lanes, or width with its unit in each cell"
+    )]
+    UnusedWidth(Source, String),
     #[error("--capacity-attribute gives no capacity for {}, whose lanes, class or width are used instead", count(.0, "line"))]
     BlankCapacities(usize),
     #[error("a capacity of {} an hour is more than any road has; is it nodata, or for a whole day?", number(*.0, 0))]
@@ -522,6 +526,8 @@ pub enum Warning {
         columns: Vec<String>,
         used: Option<String>,
     },
+    #[error("{0}: the column {1} holds {key}, which is not read there; give it a column of its own", key = excerpt(.2))]
+    NestedColumn(Source, String, String),
     #[error("{layer}: {} {fault}: {}", count(rows.len(), "row"), some_of(rows))]
     Rows {
         layer: Source,
@@ -569,7 +575,7 @@ pub enum Warning {
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum RowFault {
     #[error(
-        "at the place of an earlier refuge, adding to its room; if it is the same one, remove it"
+        "with the place or the name of an earlier refuge, adding to its room; if it is the same one, remove it"
     )]
     RepeatedRefuge,
     #[error("that totals the others, counted as nobody")]

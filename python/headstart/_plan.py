@@ -16,6 +16,7 @@ from ._units import doubt_attributes
 
 # These take a point only as a layer, and not as (x, y).
 LAYERS_ONLY = ("closed", "open", "people", "sites")
+PLACES = ("exits", "refuges", "ignite")
 
 
 def plan(study: str | os.PathLike[str] | None = None, /, **options: Any) -> Plan:
@@ -80,6 +81,8 @@ class _Call:
             return f"{value.total_seconds()}s"
         if isinstance(value, np.timedelta64):
             return f"{value / np.timedelta64(1, 's')}s"
+        if isinstance(value, np.datetime64 | np.complexfloating):
+            raise TypeError(f"{name}: expected a number or a duration, found {value.dtype}")
         if isinstance(value, numbers.Real):
             if name.startswith(LAYERS_ONLY):
                 raise TypeError(f"{name}: expected a path or a layer, found the number {value}")
@@ -113,7 +116,11 @@ class _Call:
             if value.ndim > 1 and value.shape[1:] != (2,):
                 raise TypeError(f"{name}: a plain array lies nowhere; make it an xarray DataArray")
         if isinstance(value, Iterable) and not isinstance(value, Mapping) and _has_items(value):
-            return [self.convert(f"{name}[{n}]", item) for n, item in enumerate(value)]
+            items = [self.convert(f"{name}[{n}]", item) for n, item in enumerate(value)]
+            is_flat = len(items) > 2 and all(isinstance(item, float) for item in items)
+            if is_flat and name.startswith(PLACES):
+                raise TypeError(f"{name}: expected (x, y), found {len(items)} numbers")
+            return items
         expected = "a path, a layer, a number, a time, text, or a list of them"
         raise TypeError(f"{name}: expected {expected}, found {type(value).__name__}")
 

@@ -354,6 +354,7 @@ def test_metres_that_gdal_calls_degrees_are_refused(tmp_path):
         ("people", {"units": "persons/acre"}, "is not applied"),
         ("people", {"units": "1e3 persons"}, "is not applied"),
         ("dem", {"long_name": "bathymetry depth"}, "suggests depths"),
+        ("dem", {"long_name": "bed level (positive downward)"}, "suggests depths"),
     ],
 )
 def test_attributes_that_may_hide_heads_or_turn_slopes(layer, attrs, words, tmp_path):
@@ -419,3 +420,12 @@ def test_a_response_whose_columns_have_no_names():
     ground = xr.DataArray(np.ones((2, 4)), PLACES).rio.write_crs(32633)
     result = headstart.plan(walkable=ground, horizon="10min", response=response, **WALK)
     assert result.people["escape_chance"][0] == 0
+
+
+@pytest.mark.parametrize(
+    ("keyword", "words"),
+    [({"delay": np.datetime64("2020")}, "datetime64"), ({"refuges": (0, 0, 9, 9)}, "4 numbers")],
+)
+def test_a_date_is_no_delay_and_bounds_are_no_place(keyword, words):
+    with pytest.raises(TypeError, match=words):
+        escape(**keyword)

@@ -4,6 +4,7 @@ use headstart_geo::text::words;
 use headstart_geo::vector::{Features, Shape, column_key, is_blank, is_number};
 use headstart_geo::{Source, units};
 
+use super::pairs::pairs;
 use super::speeds;
 use crate::log::Log;
 use crate::options::PeopleOptions;
@@ -36,7 +37,7 @@ const COUNT: Role = Role {
     stems: "pop people person resident habitant occupan household headcount hhsize family \
             evacuee enrol adult children patient guest staff worker student pupil employee visitor einwohner inwoner bewohner poblaci pessoa \
             anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
-    words: "count cnt heads total tot hh pers pax pob inw ew ewz ind num n size beds male female",
+    words: "count cnt heads total tot sum hh pers pax pob inw ew ewz ind num n size beds male female",
     is_hint: |name| {
         [
             "number",
@@ -137,7 +138,7 @@ impl Columns {
                 });
             }
         }
-        // A GIS adds a `count` of whatever it joins or dissolves.
+        // A GIS adds a `count` of whatever it joins or dissolves, and of the cells in a zone.
         let is_sure = found
             .heads
             .is_some_and(|at| column_key(&name(at)) != "count");
@@ -145,13 +146,26 @@ impl Columns {
             let others = unused
                 .clone()
                 .filter(|at| !is_sure || COUNT.is_suggested_by(&name(*at)));
-            let columns = possible_counts(features, others, found.heads.is_none());
+            let columns = possible_counts(features, others, !is_sure);
             if !columns.is_empty() {
                 log.warn(Warning::UnusedCounts {
                     layer: layer.clone(),
                     columns,
                     used: found.heads.map(name),
                 });
+            }
+        }
+        let missing = [
+            (COUNT, found.heads),
+            (DELAY, found.delays),
+            (SPEED, found.speeds),
+        ];
+        for (role, _) in missing.iter().filter(|(_, used)| used.is_none()) {
+            if let Some((at, key)) = unused
+                .clone()
+                .find_map(|at| Some((at, role.nested(features, at)?)))
+            {
+                log.warn(Warning::NestedColumn(layer.clone(), name(at), key));
             }
         }
         for column in found.heads.into_iter().chain(found.delays) {
@@ -164,7 +178,7 @@ impl Columns {
 }
 
 /// The columns of numbers that are named like head counts. An area is seldom one person, and
-/// censuses use codes such as `P0010001`, so for areas without a count any name will do.
+/// censuses use codes such as `P0010001`, so for areas without a sure count any name will do.
 fn possible_counts(
     features: &Features,
     unused: impl Iterator<Item = usize> + Clone,
@@ -218,6 +232,14 @@ impl Role {
             }),
             (only, _) => Ok(only),
         }
+    }
+
+    /// A usual name that is a key inside a column, as in GDAL's `other_tags` or a JSON object.
+    fn nested(&self, features: &Features, column: usize) -> Option<String> {
+        let cells = features.features.iter().map(|row| &row.attributes[column]);
+        let maps = cells.filter(|cell| cell.starts_with(['{', '"']));
+        let mut keys = maps.flat_map(|cell| pairs(cell)).map(|(key, _)| key);
+        keys.find(|key| (self.is_usual)(&column_key(key)))
     }
 
     fn is_suggested_by(&self, name: &str) -> bool {

@@ -64,7 +64,9 @@ pub fn read(
     // No ground is so high or low: such a value is nodata that the file does not declare.
     let is_real = |height: f32| -9999.0 < height && height < 32767.0 && height != -999.0;
     let is_depth = raster.is_depth || of_system.is_some_and(|unit| unit < 0.0);
-    if !is_depth && words(&raster.name).iter().any(|it| it.starts_with("depth")) {
+    let suggests_depth =
+        |word: &String| ["depth", "downward"].iter().any(|it| word.starts_with(it));
+    if !is_depth && words(&raster.name).iter().any(suggests_depth) {
         log.warn(Warning::DepthsAsHeights(layer.clone()));
     }
     let unit = own.or(given).unwrap_or(1.0) as f32 * if is_depth { -1.0 } else { 1.0 };

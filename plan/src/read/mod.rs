@@ -17,6 +17,7 @@ mod ground;
 mod hazard;
 mod open;
 mod paint;
+mod pairs;
 mod people;
 mod placing;
 mod pockets;

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use headstart_core::network::queues::Refuge;
 use headstart_geo::Source;
+use headstart_geo::segment::{Segment, SegmentIndex};
 use headstart_geo::text::words;
-use headstart_geo::vector::{Feature, Features, Shape, column_key};
+use headstart_geo::vector::{Feature, Features, Shape, column_key, is_blank, is_number};
 
+use super::is_tag;
 use crate::log::Log;
 use crate::options::RoadOptions;
 use crate::options::values::{ExitChoice, Place};
@@ -18,6 +20,8 @@ use crate::{Error, Options, Result, Warning};
 
 /// In units an hour. Less would take a crowd past any time that can be told apart.
 const LEAST_FLOW: f64 = 1e-3;
+/// In metres. Two lists seldom put one refuge in exactly the same place.
+const SAME_REFUGE: f64 = 10.0;
 
 fn is_usual(name: &str) -> bool {
     column_key(name) == "capacity"
@@ -73,6 +77,13 @@ pub fn doubt(
             }
             _ => {}
         }
+        if let Some(column) = unused_width(features).filter(|_| name.is_none()) {
+            log.warn(Warning::UnusedWidth(layer.clone(), column.clone()));
+        }
+        let is_daily = |word: &String| ["day", "daily", "adt", "aadt", "vpd"].contains(&&**word);
+        if let Some(name) = name.filter(|name| words(name).iter().any(is_daily)) {
+            log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
+        }
     }
     let given = roads
         .lines
@@ -98,18 +109,54 @@ pub fn doubt(
     }
 }
 
-/// Warns of refuges whose room counts twice, as after a join or a merge of two lists.
-pub fn warn_of_repeats(refuges: &[Place], vectors: &Vectors, log: &Log) {
-    let mut seen = HashSet::new();
-    for layer in refuges.iter().filter_map(Place::layer) {
-        let Some(features) = vectors.get(layer).filter(|it| usual_column(it).is_some()) else {
-            continue;
+/// A column of numbers that is named like a width or a count of lanes, but is no tag.
+fn unused_width(features: &Features) -> Option<&String> {
+    let is_one = |&(at, name): &(usize, &String)| {
+        // OpenStreetMap's other keys, such as `cycleway:width`, are those of something else.
+        let is_alike = ["width", "lanes"]
+            .iter()
+            .any(|it| column_key(name).contains(it));
+        let has_numbers = || {
+            features
+                .features
+                .iter()
+                .any(|row| is_number(&row.attributes[at]))
         };
-        let repeats = features.features.iter().filter(|row| {
-            let place = row.shapes.iter().find_map(Shape::middle);
-            place.is_some_and(|at| !seen.insert([at.x, at.y].map(f64::to_bits)))
-        });
-        let rows = repeats.map(|row| features.place_of(row)).collect();
+        is_alike && !name.contains(':') && !is_tag(name) && has_numbers()
+    };
+    Some(features.columns.iter().enumerate().find(is_one)?.1)
+}
+
+/// Warns of refuges whose room may count twice, as after a join, a merge of two lists, or a split into parts.
+pub fn warn_of_repeats(refuges: &[Place], unit: f64, vectors: &Vectors, log: &Log) {
+    let layers = refuges.iter().filter_map(Place::layer);
+    let layers = layers.filter_map(|layer| Some((layer, vectors.get(layer)?)));
+    let layers = layers.filter(|(_, features)| usual_column(features).is_some());
+    let place = |row: &Feature| row.shapes.iter().find_map(Shape::middle);
+    let places = layers
+        .clone()
+        .flat_map(|(_, it)| &it.features)
+        .filter_map(place);
+    let index = SegmentIndex::new(places.map(|at| Segment::new(at, at)).collect());
+    let (mut names, mut earlier) = (HashSet::new(), 0);
+    for (layer, features) in layers {
+        let (name, mut rows) = (features.column("name").ok(), Vec::new());
+        for (row, at) in features
+            .features
+            .iter()
+            .filter_map(|row| Some((row, place(row)?)))
+        {
+            let name = name
+                .map(|it| &row.attributes[it])
+                .filter(|it| !is_blank(it));
+            let near = index.within(at, SAME_REFUGE / unit);
+            if name.is_some_and(|it| !names.insert(it))
+                || near.iter().any(|it| it.segment < earlier)
+            {
+                rows.push(features.place_of(row));
+            }
+            earlier += 1;
+        }
         log.warn_of(layer, RowFault::RepeatedRefuge, rows);
     }
 }

@@ -111,7 +111,7 @@ pub fn read(
     );
     corners::warn(&roads, grid, hazard.arrival(), log);
     if options.questions.queues.mode.is_some() {
-        capacities::warn_of_repeats(&options.exits.refuges, vectors, log);
+        capacities::warn_of_repeats(&options.exits.refuges, roads.unit, vectors, log);
         if drawing.gates > 0 {
             log.warn(Warning::GatesInQueues(drawing.gates));
         }

@@ -132,11 +132,16 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
     let site = site(LATE, &[]);
     site.file("a.csv", "x,y,capacity\n99,50,10\n")
         .file("b.csv", "x,y,capacity\n150,50,10\n")
-        .file("joined.csv", "x,y,capacity\n99,50,10\n99,50,10\n");
+        .file("joined.csv", "x,y,capacity\n99,50,10\n101,51,10\n")
+        .file(
+            "parts.csv",
+            "x,y,capacity,Name\n99,50,10,Hall\n150,50,10,Hall\n",
+        );
     for (files, is_repeated) in [
         (&["a.csv", "b.csv"][..], false),
         (&["a.csv", "a.csv"], true),
         (&["joined.csv"], true),
+        (&["parts.csv"], true),
     ] {
         let refuges = files.join(" --refuges ");
         let flags = format!("{STUDY} --from 50,50 --queues managed --refuges {refuges}");
@@ -144,5 +149,47 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
             site.plan(&flags).err.contains("earlier refuge"),
             is_repeated
         );
+    }
+}
+
+#[test]
+fn widths_and_capacities_that_are_not_read_as_they_are_named() {
+    for (column, flags, words) in [
+        ("width_ft", "", "width_ft is not read"),
+        ("NUM_LANES", "", "NUM_LANES is not read"),
+        (
+            "per_day",
+            "--capacity-attribute per_day",
+            "suggests another unit",
+        ),
+    ] {
+        let lane = (
+            json!([[50, 50], [50, 150]]),
+            json!({"highway": "service", column: 2}),
+        );
+        let flags = format!("{STUDY} --from 50,50 --queues unmanaged {flags}");
+        assert!(
+            site(LATE, &[lane]).plan(&flags).err.contains(words),
+            "{column}"
+        );
+    }
+}
+
+#[test]
+fn heads_that_are_beside_a_count_of_cells_or_inside_a_column() {
+    let site = site(LATE, &[]);
+    let block = json!([[[60, 40], [90, 40], [90, 60], [60, 60], [60, 40]]]);
+    for (columns, words) in [
+        (json!({"_count": 4, "_sum": 50}), "if _sum holds"),
+        (json!({"count": 4, "_mean": 12.5}), "if _mean holds"),
+        (json!({"tags": {"people": 50}}), "tags holds \"people\""),
+        (
+            json!({"other_tags": r#""delay_min"=>"9""#}),
+            "holds \"delay_min\"",
+        ),
+    ] {
+        site.features("block.json", &[("Polygon", block.clone(), columns)]);
+        let warnings = site.plan(&format!("{STUDY} --people block.json")).err;
+        assert!(warnings.contains(words), "{warnings}");
     }
 }
