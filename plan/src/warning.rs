@@ -189,7 +189,7 @@ pub enum Warning {
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(
-        "{0}: the times start long after time 0, from which delays count. If they are times of day, or the first is a date of another kind than the rest, the deadlines are far too late"
+        "{0}: the times start long after time 0, from which delays count, or have a long gap. If they are times of day, or a date is wrong, the deadlines are far too late"
     )]
     LateSeries(Source),
     #[error("{0} has shapes of its own, so --x-column and --y-column are not used for it")]

@@ -92,6 +92,14 @@ fn dates_count_from_the_first_outline() {
 }
 
 #[test]
+fn a_gap_of_months_is_doubted_wherever_it_is() {
+    for (last, is_doubted) in [("2024-04-01 14:00", true), ("2024-03-02 09:00", false)] {
+        let site = fire([last, "2024-03-01 12:00", "2024-03-01 13:00"].map(Value::from));
+        assert_eq!(site.plan(FLAGS).err.contains("long gap"), is_doubted);
+    }
+}
+
+#[test]
 fn an_outline_with_no_time_or_no_inside_is_refused() {
     let flags = format!("{FLAGS} --time-unit s");
     for time in [json!(null), json!("01/02/2024")] {

@@ -7,19 +7,21 @@ use super::slice_name::Name;
 use crate::options::values::TimeUnit;
 
 /// Whether the names may be clock times that are as likely to be plain numbers: HHMMSS within the
-/// first hour, or HMM within one hour.
-pub fn may_be_early_clock_times(layers: &[Source], unit: Option<TimeUnit>) -> bool {
+/// first hour, HMM within one hour, or whole hours as HHMM that go on past a day.
+pub fn may_be_named_by_clock(layers: &[Source], unit: Option<TimeUnit>) -> bool {
     let names = layers.iter().filter_map(|layer| Name::new(layer.name()));
     let numbers = Vec::from_iter(names.map(|name| name.number.into_bytes()));
     let is_padded = |it: &Vec<u8>| matches!(it[..], [b'0', b'0', ..=b'5', _, ..=b'5', _]);
     let is_short = |it: &Vec<u8>| matches!(it[..], [hour, b'0'..=b'5', _] if hour == numbers[0][0]);
     let has = |least: &[u8]| numbers.iter().any(|it| it[..] >= *least);
-    (numbers.iter().all(is_padded) && has(b"000100"))
-        || (numbers.iter().all(is_short) && has(b"100") && unit != Some(TimeUnit::S))
+    let is_hourly = |it: &Vec<u8>| matches!(it[..], [b'0'] | [_, b'0', b'0'] | [_, _, b'0', b'0']);
+    let is_hhmm = numbers.iter().all(is_short) && has(b"100")
+        || numbers.len() > 1 && numbers.iter().all(is_hourly);
+    (numbers.iter().all(is_padded) && has(b"000100")) || (is_hhmm && unit != Some(TimeUnit::S))
 }
 
 /// Whether a series of times in seconds seems to count from long before it starts, as the hours of
-/// the day do, or from a date that is of another kind than the rest.
+/// the day do, or has a gap, as after a date that is of another kind than the rest.
 pub fn starts_late(times: &[f64]) -> bool {
     let mut times = times.to_vec();
     times.sort_by(f64::total_cmp);
@@ -31,7 +33,14 @@ pub fn starts_late(times: &[f64]) -> bool {
     let usual = later.iter().copied().reduce(f64::max);
     is_long(times[0], 2.0 * usual.unwrap_or(0.0).max(step))
         || usual.is_some_and(|usual| is_long(step, 10.0 * usual))
-        || step > LONGEST_WAIT
+        || has_gap(steps)
+}
+
+/// Whether the longest step is days long, and far longer than the rest.
+fn has_gap(mut steps: Vec<f64>) -> bool {
+    steps.sort_by(f64::total_cmp);
+    steps.last().is_some_and(|&last| last > LONGEST_WAIT)
+        || matches!(steps[..], [.., usual, last] if last > 10.0 * usual && last > 2.0 * 86_400.0)
 }
 
 /// The same for a run, by its first and its last arrival.
@@ -51,7 +60,7 @@ pub fn may_be_clock_times(numbers: &[f64], unit: TimeUnit) -> bool {
     numbers.dedup();
     let texts = Vec::from_iter(numbers.iter().map(f64::to_string));
     // As numbers, 0100 and 0200 have lost the zero that shows them to be on the hour.
-    let is_hourly = |it: &f64| it % 100.0 == 0.0 && *it <= 2400.0;
+    let is_hourly = |it: &f64| it % 100.0 == 0.0 && *it < 1e4;
     (unit != TimeUnit::S && numbers.len() > 1 && numbers.iter().all(is_hourly))
         || are_clock_times(&texts, &numbers, unit)
 }
@@ -66,11 +75,7 @@ pub fn are_clock_times(texts: &[String], times: &[f64], unit: TimeUnit) -> bool 
         let (whole, lower): (u32, _) = (digits.parse().ok()?, if digits.len() > 4 { 2 } else { 1 });
         let sixties = (0..lower).map(|place| whole / 100u32.pow(place) % 100);
         let hours = whole / 100u32.pow(lower);
-        let is_valid = digits.len() <= 6
-            && (hours <= 24
-                || lower == 2
-                || whole % 100 == 0 && texts.iter().any(|it| it == "0100"))
-            && sixties.clone().all(|part| part < 60);
+        let is_valid = digits.len() <= 6 && sixties.clone().all(|part| part < 60);
         is_valid.then(|| f64::from(sixties.rev().fold(hours, |sum, part| sum * 60 + part)))
     };
     let Some(clock) = texts.iter().map(on_clock).collect::<Option<Vec<_>>>() else {
@@ -91,8 +96,10 @@ pub fn are_clock_times(texts: &[String], times: &[f64], unit: TimeUnit) -> bool 
         .fold((f64::INFINITY, 0.0f64), |(least, most), &time| {
             (least.min(time), most.max(time))
         });
+    let is_hourly = texts.iter().any(|it| it == "0100");
+    let is_of_day = |time: &f64| *time < 2500.0 || is_hourly && time % 100.0 == 0.0;
     let is_likelier = match longest {
-        Some(4) => unit != TimeUnit::S && most >= 100.0,
+        Some(4) => unit != TimeUnit::S && most >= 100.0 && times.iter().all(is_of_day),
         Some(6) => least >= 1e4,
         _ => false,
     };

@@ -156,6 +156,7 @@ mod tests {
         for names in [
             "d_1200.tif|d_1230.tif",
             "d_0100.tif|d_2400.tif|d_2500.tif",
+            "d_2430.tif|d_2500.tif|d_2530.tif",
             "d_900.tif|d_930.tif|d_1000.tif",
             "d_12.00.tif|d_12.30.tif|d_13.00.tif",
             "d_120000.tif|d_121000.tif",

@@ -9,7 +9,7 @@ use headstart_geo::cellwise::{par_count, par_map, par_zip};
 use headstart_geo::raster::Raster;
 use headstart_geo::{Placement, Source, units};
 
-use super::clock_times::{may_be_early_clock_times, starts_late};
+use super::clock_times::{may_be_named_by_clock, starts_late};
 use super::slice_name::{may_count_steps, span_months};
 use super::slice_times::in_order;
 use crate::hazard::Hazard;
@@ -55,7 +55,7 @@ pub fn read(
             slices[slices.len() - 1].0,
         ));
     }
-    if is_by_names && may_be_early_clock_times(&given.layers, given.unit) {
+    if is_by_names && may_be_named_by_clock(&given.layers, given.unit) {
         log.warn(Warning::ClockTimes(slices[slices.len() - 1].1.clone()));
     }
     let times = Vec::from_iter(slices.iter().map(|it| it.0));

@@ -254,3 +254,14 @@ fn a_marker_that_no_cell_holds() {
         );
     }
 }
+
+#[test]
+fn whole_hours_that_go_on_past_a_day() {
+    let site = Site::new();
+    for (last, is_doubted) in [("d2700.asc", true), ("d2710.asc", false)] {
+        row(&site, "d0000.asc", "1 0");
+        row(&site, last, "1 1");
+        let flags = format!("--slices d0000.asc {last} --time-unit min --threshold 1 --exits edge");
+        assert_eq!(warns(&site, &flags, "clock times"), is_doubted);
+    }
+}
