@@ -116,6 +116,11 @@ pub fn metres_a_second(unit: &str) -> Option<f64> {
     look_up(&SPEEDS, &word).or_else(|| (1..word.len()).find_map(split).filter(|_| !is_word))
 }
 
+/// As [`metres_a_second`], for a word in a name, where the unit may be run on, as in `speedkmh`.
+pub fn hinted_speed(word: &str) -> Option<f64> {
+    metres_a_second(word.strip_prefix("speed").unwrap_or(word))
+}
+
 /// The size of the last unit that a name mentions, as `Time (s)` and `speed_km_h_mean` do.
 pub fn in_name(name: &str, size: impl Fn(&str) -> Option<f64> + Copy) -> Option<f64> {
     // Neither `order's` nor `minute(s)` ends in seconds.
@@ -247,6 +252,7 @@ mod tests {
             assert_eq!(in_name(name, seconds), Some(60.0), "{name}");
         }
         assert_eq!(in_name("delay(s)", seconds), Some(1.0));
+        assert_eq!(in_name("speedmph", hinted_speed), Some(0.44704));
         assert_eq!(in_name("speed_mid", metres_a_second), None);
         let others = ["min_time", "h", "d_time", "times"];
         assert_eq!(others.map(|name| in_name(name, seconds)), [None; 4]);

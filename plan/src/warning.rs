@@ -60,7 +60,9 @@ pub enum Warning {
     PartialSpeeds(Source),
     #[error("--walkable or --speed has no data for {}, which cannot be walked; people there are moved to the nearest ground that can, which may be safer{}", count(.0, "cell"), if *.1 { ", and --indoors takes them for walls that stop the hazard" } else { "" })]
     GroundGaps(usize, bool),
-    #[error("{0} has an attribute of speeds, {1}, which is used only with --speed-attribute")]
+    #[error(
+        "{0} has an attribute of speeds, {1}, which is used only if --speed-attribute names it"
+    )]
     UnusedSpeedAttribute(Source, String),
     #[error("{0}: the column {1} may close {rows}, but is not understood, and closes nothing there: {list}. Remove what cannot be used, or put it in --closed", rows = count(.2.len(), "row"), list = some_of(.2))]
     UnusedStatus(Source, String, Vec<String>),
@@ -267,7 +269,7 @@ pub enum Warning {
     SlowFuel(Point, f64),
     #[error("the hazard cannot spread from {}, as from {}: there is no fuel or floor around", count(.0, "ignition"), .1)]
     InertIgnitions(usize, Point),
-    #[error("the hazard comes right up to {} that it never takes, since the rate there is 0, as at {}; if people cannot pass beside it, give --standoff", count(.0, "walkable cell"), .1)]
+    #[error("rates of 0 keep the hazard from {}, as at {}, even where it is right beside them; if people cannot pass so near it, give --standoff", count(.0, "walkable cell"), .1)]
     BareGround(usize, Point),
     #[error("--setback cannot be kept from a hazard beyond its layer, and {} are that near its edge", count(.0, "unreached exit cell"))]
     SetbackFromEdge(usize),
@@ -610,6 +612,8 @@ pub enum RowFault {
         "with a line that does not end where it starts, closed by a straight side; if it is only a front, what lies behind it counts as clear"
     )]
     OpenOutline,
+    #[error("with a closed line, whose inside is not lit; to light that too, give a polygon")]
+    LitRing,
     #[error("with no road or walkable ground inside, placed at the middle")]
     NoGround,
     #[error(

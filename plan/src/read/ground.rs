@@ -353,7 +353,7 @@ fn speed_raster(
     stated::doubt_name(
         layer,
         &raster,
-        units::metres_a_second,
+        units::hinted_speed,
         |named| named < 1.0,
         log,
     );

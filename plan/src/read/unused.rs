@@ -87,7 +87,11 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
     let exits = options.exits.exits.iter().filter_map(ExitChoice::place);
     let exits = exits.chain(&options.exits.refuges).filter_map(Place::layer);
     let drawn = |layer| Some((layer, vectors.get(layer)?));
-    let others = ground.walkable.iter().chain(exits);
+    let others = ground
+        .walkable
+        .iter()
+        .chain(ground.speed.layer())
+        .chain(exits);
     let all = (roads.clone().map(|it| (it, true))).chain(others.map(|it| (it, false)));
     for (layer, has_tags) in all {
         if let Some(features) = vectors.get(layer) {
@@ -95,14 +99,9 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
         }
     }
     for (layer, features) in roads.chain(&ground.walkable).filter_map(drawn) {
-        // A layer that lacks the column altogether is told of elsewhere.
-        let used = ground
-            .speed_attribute
-            .as_deref()
-            .map(|it| features.column(it));
-        if let Ok(used) = used.transpose()
-            && let Some(column) = speed_column(features, used, ground.by())
-        {
+        let used = ground.speed_attribute.as_deref();
+        let used = used.and_then(|it| features.column(it).ok());
+        if let Some(column) = speed_column(features, used, ground.by()) {
             log.warn(Warning::UnusedSpeedAttribute(layer.clone(), column.clone()));
         }
     }

@@ -20,7 +20,8 @@ use crate::options::values::{Amount, NodataMeans, Place};
 use crate::options::{Nodata, Spread};
 use crate::read::rasters::Rasters;
 use crate::read::stated;
-use crate::read::vectors::Vectors;
+use crate::read::vectors::{Vectors, warn_of_rows};
+use crate::warning::RowFault;
 use crate::{Error, Result, Warning};
 
 /// A hazard that stays in less than this share of the floor may be held by what is no wall.
@@ -127,17 +128,12 @@ fn doubt_slow_fuel(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Lo
     }
 }
 
-/// Warns of ground that has no fuel, as roads often have none, and so stays usable beside the flames.
+/// Warns of ground that is spared for want of fuel, as roads often are, though it may be beside the flames.
 pub fn doubt_bare_ground(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
-    let arrival = hazard.arrival();
-    let is_passed = |&cell: &Cell| {
-        floor[cell]
-            && arrival[cell].is_infinite()
-            && grid.around(cell).any(|it| arrival[it].is_finite())
-    };
-    let passed: Vec<_> = par_cells(grid).filter(is_passed).collect();
-    if let Some(&first) = passed.first() {
-        log.warn(Warning::BareGround(passed.len(), grid.centre(first)));
+    let is_spared = |&cell: &Cell| floor[cell] && hazard.arrival()[cell].is_infinite();
+    if let Some(first) = par_cells(grid).find_first(is_spared) {
+        let cells = par_cells(grid).filter(is_spared).count();
+        log.warn(Warning::BareGround(cells, grid.centre(first)));
     }
 }
 
@@ -171,6 +167,16 @@ fn lit(
                 )?;
                 if let Some(point) = off_map(layer, rasters, vectors)? {
                     log.warn(Warning::IgnitionOffMap(layer.clone(), point));
+                }
+                if let Some(features) = vectors.get(layer) {
+                    let is_ring = |it: &Shape| matches!(it, Shape::Line(line) if line.len() > 3 && line.first() == line.last());
+                    warn_of_rows(
+                        layer,
+                        features,
+                        RowFault::LitRing,
+                        |row| row.shapes.iter().any(is_ring),
+                        log,
+                    );
                 }
                 let is_point = |shape: &Shape| matches!(shape, Shape::Point(_));
                 let points = vectors.get(layer).filter(|it| it.shapes().all(is_point));

@@ -252,3 +252,21 @@ fn a_room_with_an_exit_that_walls_keep_the_hazard_out_of() {
     let flags = flags.replace("1m/s", "rate.asc --spread-unit m/s");
     assert!(warns(&site, &flags, "keep the hazard out"));
 }
+
+#[test]
+fn columns_that_a_layer_of_speeds_would_hide() {
+    let site = Site::new();
+    let field = json!([[[0, 0], [40, 0], [40, 20], [0, 20], [0, 0]]]);
+    site.features(
+        "ground.json",
+        &[("Polygon", field.clone(), json!({"speed": 1}))],
+    );
+    let columns = json!({"speed_ms": 1, "closed": "yes"});
+    site.features("speeds.json", &[("Polygon", field, columns)]);
+    let ran = site.plan(
+        "--walkable ground.json --speed speeds.json --speed-attribute speed_ms --crs local --exits edge",
+    );
+    for words in ["ground.json has an attribute of speeds", "closed may close"] {
+        assert!(ran.err.contains(words), "{}", ran.err);
+    }
+}

@@ -194,16 +194,16 @@ fn a_home_at_the_edge_of_slow_fuel_is_marginal() {
 #[test]
 fn a_road_with_no_fuel_between_the_flames() {
     let site = Site::new();
-    site.grid("rates.asc", (0.0, 0.0), 10.0, "1 1 1 1 / 1 0 0 0 / 1 1 1 1");
-    let road = json!([[15, 15], [39, 15]]);
+    site.grid("rates.asc", (0.0, 0.0), 30.0, "1 1 1 1 / 1 0 0 0 / 1 1 1 1");
+    let road = json!([[45, 45], [119, 45]]);
     site.features("road.json", &[("LineString", road, json!({}))]);
     for ground in ["--roads", "--walkable"] {
-        for (standoff, status) in [("", "escapes"), ("--standoff 5", "too_late")] {
+        for (standoff, status) in [("", "escapes"), ("--standoff 20", "too_late")] {
             let flags = format!(
                 "{ground} road.json --crs local --spread rates.asc --spread-unit m/s \
-                 --ignite 5,15 --from 15,15 --exits 39,15 --delay 1h {standoff}"
+                 --ignite 15,45 --from 45,45 --exits 119,45 --delay 1h {standoff}"
             );
-            assert_eq!(warns(&site, &flags, "right up to"), standoff.is_empty());
+            assert_eq!(warns(&site, &flags, "rates of 0 keep"), standoff.is_empty());
             assert_eq!(site.column("status"), status);
         }
     }
@@ -263,5 +263,17 @@ fn whole_hours_that_go_on_past_a_day() {
         row(&site, last, "1 1");
         let flags = format!("--slices d0000.asc {last} --time-unit min --threshold 1 --exits edge");
         assert_eq!(warns(&site, &flags, "clock times"), is_doubted);
+    }
+}
+
+#[test]
+fn a_closed_line_lights_only_itself() {
+    let site = Site::new();
+    site.grid("floor.asc", (0.0, 0.0), 100.0, "1 1 1");
+    let flags = "--walkable floor.asc --crs local --ignite fire.json --spread 1m/s --exits edge";
+    for (end, is_ring) in [(10, true), (50, false)] {
+        let line = json!([[10, 10], [90, 10], [90, 90], [10, end]]);
+        site.features("fire.json", &[("LineString", line, json!({}))]);
+        assert_eq!(warns(&site, flags, "inside is not lit"), is_ring);
     }
 }
