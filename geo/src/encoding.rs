@@ -73,10 +73,14 @@ impl Encoding {
     }
 
     /// What to tell someone whose file was taken to be in this, unless it is the usual thing.
-    pub(crate) fn warning_if_guessed(self) -> Option<String> {
+    /// No western name of a column is all accents and signs.
+    pub(crate) fn warning_if_guessed(self, columns: &[String]) -> Option<String> {
         let is_unicode =
             matches!(self.0, Family::Web(it) if it.output_encoding() == encoding_rs::UTF_8);
-        (!is_unicode && self != Self::WINDOWS_1252).then(|| {
+        let is_garbled =
+            |name: &String| name.chars().count() > 1 && !name.chars().any(|it| it.is_ascii());
+        let is_western = self == Self::WINDOWS_1252 && !columns.iter().any(is_garbled);
+        (!is_unicode && !is_western).then(|| {
             format!("it states no encoding, and seems to be in {self}; if its text looks wrong, give --encoding")
         })
     }

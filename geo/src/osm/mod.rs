@@ -37,6 +37,8 @@ pub struct Extract {
     pub tags: Vec<Tags>,
     /// The ids of the ways with nodes that the file lacks.
     pub broken: Vec<i64>,
+    /// The ids of the ways that were deleted, or are tagged as former highways.
+    pub retired: FxHashSet<i64>,
     /// Whether the file has highways that lie outside the area.
     pub is_cropped: bool,
     /// Whether any node but a `highway` has tags. Overpass's `out skel` leaves the others bare.
@@ -44,12 +46,16 @@ pub struct Extract {
 }
 
 impl Extract {
-    /// The ids of the ways that another extract has too.
+    /// The ids of the ways that another extract has too, or that one of the two has retired.
     pub fn shared_with(&self, other: &Self) -> Vec<i64> {
         // The ids of unsaved ways are negative, and repeat from file to file.
         let saved = FxHashSet::from_iter(other.ways.iter().map(|way| way.id).filter(|&id| id > 0));
         let ids = self.ways.iter().map(|way| way.id);
-        ids.filter(|id| saved.contains(id)).collect()
+        let mut retired = Vec::from_iter(self.retired.intersection(&saved).copied());
+        retired.sort_unstable();
+        ids.filter(|id| saved.contains(id) || other.retired.contains(id))
+            .chain(retired)
+            .collect()
     }
 }
 
@@ -106,6 +112,7 @@ struct Kept {
     has_node_tags: bool,
     /// The position of each way, by its id.
     positions: FxHashMap<i64, usize>,
+    retired: FxHashSet<i64>,
     /// A way that came again in another version.
     changed: Option<i64>,
 }
@@ -147,8 +154,12 @@ impl Kept {
             return;
         }
         if value(tags, "highway").is_none() {
+            if nodes.is_empty() || tags.iter().any(|tag| tag.0.ends_with(":highway")) {
+                self.retired.insert(id);
+            }
             return;
         }
+        self.changed = self.changed.or(self.retired.get(&id).copied());
         if nodes.iter().any(|id| self.nodes.contains_key(id)) {
             let tags = self.number(tags, keys);
             self.positions.insert(id, self.ways.len());
@@ -219,6 +230,7 @@ fn extract(
 fn assembled(kept: Kept) -> Extract {
     let mut extract = Extract {
         barriers: kept.barriers,
+        retired: kept.retired,
         is_cropped: kept.is_cropped,
         has_node_tags: kept.has_node_tags,
         tags: vec![Tags::new(); kept.tags.len()],

@@ -33,6 +33,7 @@ fn every_form_gives_the_highways_that_enter_the_area_whole() {
         node(3, 9.0, 45.001),
     ];
     let expected = Extract {
+        retired: FxHashSet::default(),
         barriers: vec![(nodes[1], 0)],
         ways: vec![Way {
             id: 10,
@@ -79,6 +80,16 @@ fn a_way_may_be_repeated_but_not_in_another_version() {
                 .contains("several versions of way 10")
         );
     }
+}
+
+#[test]
+fn a_way_that_is_retired_is_another_version_in_any_order_or_file() {
+    let read = |ways: &str| read_bytes(format!("<osm>{NODES}{ways}</osm>"));
+    let retired = WAYS.replace("highway", "destroyed:highway");
+    let error = read(&format!("{retired}{WAYS}")).unwrap_err();
+    assert!(error.contains("several versions"));
+    let [old, new] = [WAYS, &retired].map(|ways| read(ways).unwrap());
+    assert!(old.shared_with(&new).contains(&10) && new.shared_with(&old).contains(&10));
 }
 
 #[test]

@@ -83,7 +83,7 @@ pub fn assemble(parts: Parts, encoding: Option<Encoding>) -> Result<Features> {
             "the encoding {} in its .cpg is not known, so it is read as {guess}; if its text looks wrong, give --encoding",
             excerpt(label.trim())
         )),
-        _ => guess.warning_if_guessed(),
+        _ => guess.warning_if_guessed(&columns),
     });
     Ok(Features {
         warnings: Vec::from_iter(warning),

@@ -32,7 +32,8 @@ pub fn read(bytes: &[u8], hints: Hints) -> Result<Features> {
     let mut table = gather(&header, checked, bytes.len())?;
     table.readings = marks::of_text(&table, header.pair, delimiter);
     if hints.encoding.is_none() {
-        table.warnings.extend(encoding.warning_if_guessed());
+        let warning = encoding.warning_if_guessed(&table.columns);
+        table.warnings.extend(warning);
     }
     place(table, &header)
 }

@@ -131,7 +131,9 @@ fn unused_width(features: &Features) -> Option<&String> {
 pub fn warn_of_repeats(refuges: &[Place], unit: f64, vectors: &Vectors, log: &Log) {
     let layers = refuges.iter().filter_map(Place::layer);
     let layers = layers.filter_map(|layer| Some((layer, vectors.get(layer)?)));
-    let layers = layers.filter(|(_, features)| usual_column(features).is_some());
+    if !layers.clone().any(|(_, it)| usual_column(it).is_some()) {
+        return;
+    }
     let place = |row: &Feature| row.shapes.iter().find_map(Shape::middle);
     let places = layers
         .clone()

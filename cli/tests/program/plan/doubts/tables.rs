@@ -165,3 +165,15 @@ fn coordinates_that_may_be_another_places_are_doubted() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_short_chinese_header_does_not_pass_for_western_text() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    site.file("p.csv", b"x,y,\xc8\xcb\xbf\xda\n400015,5000005,7\n");
+    assert!(warns(
+        &site,
+        &format!("{ARRIVAL} --people p.csv"),
+        "give --encoding"
+    ));
+}

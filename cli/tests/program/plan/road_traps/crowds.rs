@@ -131,6 +131,7 @@ fn of_two_capacities_a_refuge_takes_the_less() {
 fn a_refuge_that_is_listed_twice_is_told_of() {
     let site = site(LATE, &[]);
     site.file("a.csv", "x,y,capacity\n99,50,10\n")
+        .file("bare.csv", "x,y\n99,50\n")
         .file("b.csv", "x,y,capacity\n150,50,10\n")
         .file("joined.csv", "x,y,capacity\n99,50,10\n101,51,10\n")
         .file(
@@ -140,6 +141,7 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
     for (files, is_repeated) in [
         (&["a.csv", "b.csv"][..], false),
         (&["a.csv", "a.csv"], true),
+        (&["bare.csv", "a.csv"], true),
         (&["joined.csv"], true),
         (&["parts.csv"], true),
     ] {
