@@ -107,7 +107,9 @@ pub fn metres_a_second(unit: &str) -> Option<f64> {
     let word = letters(unit).replace("per", "");
     let split = |at| {
         let (length, time) = word.split_at_checked(at)?;
-        Some(look_up(&LENGTHS, length)? / look_up(&TIMES[1..], time)?)
+        // `mms` is not metres a millisecond.
+        let time = look_up(&TIMES, time).filter(|&seconds| seconds >= 1.0);
+        Some(look_up(&LENGTHS, length)? / time?)
     };
     // `metres` is no length a second, but `ms` is.
     let is_length = word.len() > 3 && look_up(&LENGTHS, &word).is_some();
@@ -200,6 +202,7 @@ mod tests {
             ),
             (&["mph", "mi/h", "miles per hour"], 0.44704),
             (&["m/min", "m min^-1"], 1.0 / 60.0),
+            (&["mm/s", "mm/sec", "mm s-1"], 1e-3),
             (&["ft/s", "fts", "fps"], 0.3048),
             (&["ch/h", "chains per hour"], 0.33528 / 60.0),
         ] {

@@ -188,6 +188,10 @@ pub enum Warning {
         "{0} has cells of 1 m from 0,0, as a raster gets if it is saved with no place. If its cells are larger, every walk is too short; if not, confirm it with --crs local"
     )]
     CountedCells(Source),
+    #[error(
+        "{0} says that it is in {1}, but its numbers look like degrees. If they are, every walk is far too short; correct its system with gdal_edit.py -a_srs"
+    )]
+    MislabelledDegrees(Source, String),
     #[error("{0} says that its cells are {own} m wide, but it is laid on the map's cells of {map} m; if it is right, give --cell-size", own = number(*.1, 3), map = number(*.2, 3))]
     OverlaidSmaller(Source, f64, f64),
     #[error(
@@ -421,7 +425,7 @@ pub enum Warning {
     )]
     EarlyFirstSlice(Source, f64),
     #[error(
-        "--slice-times makes the slices last longer than {0} itself states; check it and --time-unit"
+        "--slice-times makes some slices last longer than {0} itself states; check it and --time-unit"
     )]
     StretchedSlices(Source),
     #[error(
@@ -431,7 +435,7 @@ pub enum Warning {
     #[error("the slices' numbers are taken for times, so {0} is at {time}. If they only count the steps, that is wrong; --slice-times FIRST:STEP confirms or corrects it", time = duration(*.1))]
     CountedSlices(Source, f64),
     #[error(
-        "{0}: --slice-times follows the order in which the slices are stored, but their own names or times are in another"
+        "{0}: --slice-times follows the order in which the slices are named and stored, but their own names or times are in another"
     )]
     ShuffledSlices(Source),
     #[error(
@@ -481,6 +485,10 @@ pub enum Warning {
         "{0} is 0 or nodata everywhere, after the hazard has come; if the model did not write it, the hazard may be earlier and go farther than it seems"
     )]
     BlankSlice(Source),
+    #[error(
+        "{0}: its name suggests water levels, but --threshold is meant for depths, and water that lies below the datum is missed; subtract the ground's height"
+    )]
+    WaterLevels(Source),
     #[error(
         "the hazard's cell_methods say `{0}`, which can show it later than it comes, or never; give each moment of each run. If ncrcat has only joined files, it added those words in error"
     )]

@@ -22,7 +22,7 @@ from ._scenario import (
     takes_zero_for_nodata,
 )
 
-OTHER_UNIT = "its name suggests a shorter unit than time_unit; if so, the results are too hopeful"
+OTHER_UNIT = "its name suggests a shorter unit than it is read in; if so, results are too hopeful"
 MISSED_NODATA = "nodata matches no cell, but some nearly; packing or rounding may have changed it"
 WIDER_CELLS = "its cells are wider than cell_size, which must be in metres, so walks seem too short"
 TURNED = (
@@ -97,8 +97,9 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
         return times if job.time_unit else np.multiply(times, band.seconds or 1, dtype=np.float64)
 
     faults = {ZERO_IS_NODATA: band.nodata == 0} | dict.fromkeys(band.doubts, True)
-    if job.time_unit and band.named_seconds and band.seconds is None:
-        faults[OTHER_UNIT] = band.named_seconds < _native.seconds_in(job.time_unit)
+    if band.named_seconds:
+        unit = band.seconds or _native.seconds_in(job.time_unit or "s")
+        faults[OTHER_UNIT] = band.named_seconds < unit
     if np.isinf(band.values).any() and np.isnan(band.values).any():
         faults[TWO_NEVERS] = True
     if band.warning and not band.are_axes_guessed:

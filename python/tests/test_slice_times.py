@@ -225,3 +225,15 @@ def test_a_unit_in_the_name_of_the_times(tmp_path):
         escape(slices=slices, threshold=0.3, time_unit="s")
         with pytest.warns(UserWarning, match="seconds since start"):
             escape(slices=slices, threshold=0.3, time_unit="min")
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+def test_slice_times_are_compared_with_each_time_in_every_file(tmp_path):
+    for name, times in {"run": [0, 10, 120], "restart": [180, 240, 300]}.items():
+        timed(("time", times, {"units": "s"})).rename("h").to_netcdf(tmp_path / f"{name}.nc")
+    study = {"slice_times": "0:60", "time_unit": "s", "threshold": 0.3}
+    with pytest.warns(UserWarning, match="last longer"):
+        escape(slices=tmp_path / "run.nc", **study)
+    with pytest.warns(UserWarning, match="in another"):
+        study["slice_times"] = "0:5"
+        escape(slices=[tmp_path / "run.nc", tmp_path / "restart.nc"], **study)

@@ -429,3 +429,25 @@ def test_a_response_whose_columns_have_no_names():
 def test_a_date_is_no_delay_and_bounds_are_no_place(keyword, words):
     with pytest.raises(TypeError, match=words):
         escape(**keyword)
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+def test_a_stated_unit_that_the_name_belies(tmp_path):
+    with pytest.warns(UserWarning, match="suggests another unit"):
+        escape(arrival=saved(tmp_path / "arrival_seconds.tif", 20, units="minutes"))
+    slices = [saved(tmp_path / f"depth_m_{time}.tif", 0.2, units="ft") for time in (0, 60)]
+    with pytest.warns(UserWarning, match="suggests another unit"):
+        escape(slices=slices, threshold="0.1m", time_unit="s")
+
+
+@pytest.mark.filterwarnings("ignore:.*reaches no cell")
+def test_water_levels_are_no_depths(tmp_path):
+    slices = [saved(tmp_path / f"{time}.tif", -1.5, long_name="water_level") for time in (0, 60)]
+    with pytest.warns(UserWarning, match="suggests water levels"):
+        escape(slices=slices, threshold=0.3, time_unit="s")
+
+
+def test_degrees_that_are_labelled_as_metres(tmp_path):
+    ground = saved(tmp_path / "g.tif", 1, Affine(5e-4, 0, -123.9, 0, -5e-4, 46))
+    with pytest.warns(UserWarning, match="look like degrees"):
+        headstart.plan(walkable=ground, exits="edge")

@@ -55,6 +55,12 @@ pub fn system(
     let area = raster.grid.bounds();
     let known = known.filter(|crs| !crs.is_degrees() || area.centre().could_be_degrees());
     let may_be_degrees = raster.kind == Kind::Values || raster.grid.cell_sides().x < DEGREE_PIXEL;
+    if let Some(own) = raster.crs.as_ref().filter(|it| !it.is_degrees())
+        && may_be_degrees
+        && refuse_degrees(raster.grid).is_err()
+    {
+        log.warn(Warning::MislabelledDegrees(layer.clone(), own.name.clone()));
+    }
     let crs = match (raster.crs.clone(), known) {
         (Some(own), Some(known)) if own.lacks_datum() && own.agrees_with(&known, area) => {
             Some(known)

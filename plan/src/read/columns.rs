@@ -36,7 +36,7 @@ const COUNT: Role = Role {
     },
     stems: "pop people person resident habitant occupan household headcount hhsize family \
             evacuee enrol adult children patient guest staff worker student pupil employee visitor einwohner inwoner bewohner poblaci pessoa \
-            anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
+            passenger tourist inmate anzahl members abitanti bevolk befolk jinko 人口 人数 인구 населен",
     words: "count cnt heads total tot sum hh pers pax pob inw ew ewz ind num n size beds male female",
     is_hint: |name| {
         [

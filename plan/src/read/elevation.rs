@@ -53,9 +53,11 @@ pub fn read(
     if given.is_none() && own.zip(expected).is_some_and(differs) {
         log.warn(Warning::TwoHeightUnits(layer.clone()));
     }
-    if own.or(given).is_none() {
+    if given.is_none() {
+        // Metres in a name are most often the size of a cell.
         let is_foot = |named| units::agree(named, units::FOOT);
-        stated::doubt_name(layer, &raster, units::metres, is_foot, log);
+        let is_other = |named| is_foot(named) && !own.is_some_and(is_foot);
+        stated::doubt_name(layer, &raster, units::metres, is_other, log);
     }
     let has_other_unit = map.unit != 1.0 || own_unit.is_some_and(|unit| unit != 1.0);
     if own.or(given).is_none() && map.grid.georeferenced && has_other_unit {

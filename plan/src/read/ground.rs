@@ -350,13 +350,8 @@ fn speed_raster(
     doubt_doors(layer, &raster, 3.0, &rasters.map, log);
     let unit = stated::unit(layer, &raster, units::metres_a_second, log);
     let scale = unit.unwrap_or(1.0) as f32;
-    stated::doubt_name(
-        layer,
-        &raster,
-        units::hinted_speed,
-        |named| named < 1.0,
-        log,
-    );
+    let is_slower = |named| named < 0.999 * f64::from(scale);
+    stated::doubt_name(layer, &raster, units::hinted_speed, is_slower, log);
     let overlap = Overlap::new(raster.placement(), rasters.map.grid);
     if par_count(&raster.values, f32::is_nan) > 0 {
         missing.add_gaps(

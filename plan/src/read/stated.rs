@@ -7,6 +7,7 @@ use headstart_geo::{Source, units};
 use crate::log::Log;
 use crate::options::Nodata;
 use crate::options::values::NodataMeans;
+use crate::roads::tags::has_phrase;
 use crate::{Error, Result, Warning};
 
 /// How to declare nodata in a layer of the hazard.
@@ -89,8 +90,8 @@ pub fn check_unit(
     }
 }
 
-/// Warns of a raster that states no unit, if its name or its band's has one that would be less safe
-/// than the one that it is read in. A name may be out of date, so it is not obeyed.
+/// Warns of a raster whose name, or its band's, has a unit that would be less safe than the one that
+/// it is read in. A name may be out of date, so it is not obeyed, but so may a stated unit.
 pub fn doubt_name(
     layer: &Source,
     raster: &Raster,
@@ -99,9 +100,7 @@ pub fn doubt_name(
     log: &Log,
 ) {
     let less_safe = |word: &str| size(word).filter(|&unit| is_less_safe(unit));
-    if let Some((name, _)) = raster.unit_in_name(layer, less_safe)
-        && raster.unit.as_deref().and_then(size).is_none()
-    {
+    if let Some((name, _)) = raster.unit_in_name(layer, less_safe) {
         log.warn(Warning::UnitInName(layer.clone(), name));
     }
 }
@@ -149,6 +148,24 @@ pub fn doubt_depths(layer: &Source, raster: &Raster) -> Result<Option<Warning>> 
         .find(|value| value == lowest)
         .filter(|_| lowest < -50.0);
     Ok(found.map(|found| Warning::LikelyNodata(layer.clone(), found, BY_FLAG)))
+}
+
+/// Warns of slices that are named like the height of the water's surface, which is no depth.
+pub fn doubt_levels(layer: &Source, raster: &Raster, log: &Log) {
+    let file = layer.name().file_stem().unwrap_or_default();
+    let name = format!("{} {}", raster.name, file.to_string_lossy());
+    let says = |phrases| has_phrase(&name, phrases);
+    if says(&[
+        "water level",
+        "water surface",
+        "sea surface",
+        "wse",
+        "wsel",
+        "zs",
+    ]) && !says(&["depth"])
+    {
+        log.warn(Warning::WaterLevels(layer.clone()));
+    }
 }
 
 /// A time or a count may really be as high as the usual sentinels, so these get only a warning.

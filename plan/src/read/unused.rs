@@ -15,7 +15,7 @@ use crate::{Options, Warning};
 /// The commonest bans, which are known by their start if a shapefile cuts them short.
 const OFTEN_SHUT: &[&str] = &["closed", "closure", "blocked", "flooded", "impassable"];
 #[rustfmt::skip]
-const OPEN: &[&str] = &["open", "passable", "walkable", "usable", "available", "active", "access", "accessible", "operational", "enabled"];
+const OPEN: &[&str] = &["open", "passable", "walkable", "usable", "available", "active", "access", "accessible", "operational", "enabled", "inservice"];
 #[rustfmt::skip]
 const STATUS: &[&str] = &["status", "life cycle", "statut", "etat", "état", "estado", "stato", "zustand"];
 #[rustfmt::skip]
@@ -48,7 +48,15 @@ impl Meaning {
         match () {
             () if is_ban(name)
                 || is_ban(key)
-                || ["full", "construction", "ferry"].contains(&key)
+                || [
+                    "full",
+                    "construction",
+                    "ferry",
+                    "damaged",
+                    "inundated",
+                    "planned",
+                ]
+                .contains(&key)
                 || key.ends_with("closed") =>
             {
                 Self::Shut

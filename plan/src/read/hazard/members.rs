@@ -45,7 +45,7 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     {
         log.warn(Warning::StretchedSlices(slices.layers[0].clone()));
     }
-    if slices.times.is_some() && slices.layers.len() == 1 && is_shuffled(&members, &stamps) {
+    if slices.times.is_some() && is_shuffled(&members, &stamps, slices.layers.len()) {
         log.warn(Warning::ShuffledSlices(slices.layers[0].clone()));
     }
     let Some(stamps) = stamps.filter(|_| slices.times.is_none()) else {
@@ -155,31 +155,36 @@ fn doubt_stamps(timed: &[(f64, Member)], stamps: &[Stamp], log: &Log) {
     }
 }
 
-/// Whether one file's slices are not stored in the order of their times, or else of their names.
-fn is_shuffled(members: &[Member], stamps: &Option<Vec<Stamp>>) -> bool {
-    match stamps.as_ref().and_then(|it| time::elapsed(it, 1.0).ok()) {
-        Some(times) => !times.is_sorted(),
-        None => !members
-            .iter()
-            .filter_map(|it| it.label.as_deref())
-            .is_sorted_by_key(natural_key),
-    }
+/// Whether the slices' own times, or else their bands' names, are in another order than `--slice-times` follows.
+fn is_shuffled(members: &[Member], stamps: &Option<Vec<Stamp>>, files: usize) -> bool {
+    let Some(times) = stamps.as_ref().and_then(|it| time::elapsed(it, 1.0).ok()) else {
+        let labels = members.iter().filter_map(|it| it.label.as_deref());
+        return files == 1 && !labels.is_sorted_by_key(natural_key);
+    };
+    let mut timed = Vec::from_iter(members.iter().zip(times));
+    timed.sort_by_cached_key(|(it, _)| natural_key(&it.layer.name().to_string_lossy()));
+    !timed.is_sorted_by_key(|it| it.1)
 }
 
-/// Whether `--slice-times` makes the slices last longer than their files say.
+/// Whether `--slice-times` puts any slice longer after the first than their files do.
 fn is_stretched(slices: &Slices, stamps: &[Stamp]) -> bool {
-    let span = |times: &[f64]| {
-        let [least, most] = [f64::min, f64::max].map(|pick| times.iter().copied().reduce(pick));
-        most.unwrap_or(0.0) - least.unwrap_or(0.0)
+    let since_first = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        Vec::from_iter(times.iter().map(|it| it - times[0]))
     };
-    let given = match &slices.times {
-        Some(SliceTimes::Listed(times)) => span(times),
-        Some(SliceTimes::Even { step, .. }) => step * (stamps.len() as f64 - 1.0),
+    let given = since_first(match &slices.times {
+        Some(SliceTimes::Listed(times)) => times.clone(),
+        Some(SliceTimes::Even { step, .. }) => {
+            (0..stamps.len()).map(|at| step * at as f64).collect()
+        }
         None => return false,
-    };
+    });
     let unit = slices.unit.map_or(1.0, TimeUnit::seconds);
     let is_bare = stamps.iter().any(|stamp| matches!(stamp, Stamp::Bare(_)));
-    !is_bare && time::elapsed(stamps, unit).is_ok_and(|own| given * unit > 1.001 * span(&own))
+    let own = time::elapsed(stamps, unit).ok().filter(|_| !is_bare);
+    let own = since_first(own.unwrap_or_default());
+    let slack = own.last().map_or(0.0, |span| span / 1000.0);
+    (given.iter().zip(&own)).any(|(given, own)| given * unit > own + slack)
 }
 
 /// Each stamp's seconds from time 0. `--time-unit` must be given for those that state no unit, and

@@ -79,6 +79,12 @@ pub fn read(
         doubt = doubt.or(doubted);
         stated::doubt_means(&slice, "minimum", log);
         stated::doubt_nodata(&slice, log);
+        if index == 0 {
+            stated::doubt_levels(layer, &slice, log);
+            let is_longer =
+                |named| length_unit(&slice).is_some_and(|own| own < 1.0 && named == 1.0);
+            stated::doubt_name(layer, &slice, units::metres, is_longer, log);
+        }
         let series = series.get_or_insert_with(|| Series::new(&slice, is_dry));
         if !slice.placement().has_cells_of(&series.cells) {
             return Err(Error::OtherGrid(slices[0].1.clone()).at(layer));

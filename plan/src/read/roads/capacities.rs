@@ -80,8 +80,12 @@ pub fn doubt(
         if let Some(column) = unused_width(features).filter(|_| name.is_none()) {
             log.warn(Warning::UnusedWidth(layer.clone(), column.clone()));
         }
-        let is_daily = |word: &String| ["day", "daily", "adt", "aadt", "vpd"].contains(&&**word);
-        if let Some(name) = name.filter(|name| words(name).iter().any(is_daily)) {
+        let is_daily = |name: &&str| {
+            ["day", "daily", "24", "adt", "vpd"]
+                .iter()
+                .any(|it| column_key(name).contains(it))
+        };
+        if let Some(name) = name.filter(is_daily) {
             log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
         }
     }

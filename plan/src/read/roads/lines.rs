@@ -235,7 +235,7 @@ impl<'a> Drawing<'a> {
                     let back = Vec::from_iter(path.iter().rev().copied());
                     if let Some(&twin) = drawn.get(&back) {
                         self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
-                        self.merge(twin, speed, capacity);
+                        self.merge(twin, street, speed, capacity);
                         continue;
                     }
                     if path.iter().any(|&vertex| vertex != path[0]) {
@@ -276,7 +276,18 @@ impl<'a> Drawing<'a> {
     }
 
     /// Gives a line, with its first section, the lesser of its own and its twin's speed and capacity.
-    fn merge(&mut self, (at, first): (usize, usize), speed: f64, capacity: Option<f64>) {
+    fn merge(
+        &mut self,
+        (at, first): (usize, usize),
+        street: usize,
+        speed: f64,
+        capacity: Option<f64>,
+    ) {
+        let own = self.roads.lines[at].street;
+        if own != street {
+            let worse = self.roads.streets[own].worse(&self.roads.streets[street]);
+            self.roads.lines[at].street = self.roads.add_street(worse);
+        }
         let line = &mut self.roads.lines[at];
         line.speed = line.speed.min(speed);
         line.capacity = line.capacity.into_iter().chain(capacity).reduce(f64::min);

@@ -186,9 +186,16 @@ impl TagColumns {
                 key,
             ));
         }
+        // Geofabrik's T is "to", but a shapefile's is "true". Only the former comes with B, for "both".
+        let has_letter = |letter: &str| {
+            let mut rows = features.features.iter();
+            column("oneway").is_some_and(|at| rows.any(|row| row.attributes[at] == letter))
+        };
         Self {
             cut: columns.iter().filter(is_cut).map(|it| it.1).collect(),
-            is_geofabrik: is_osm && column("fclass").is_some(),
+            is_geofabrik: is_osm
+                && column("fclass").is_some()
+                && (has_letter("B") || !has_letter("T")),
             has_classes,
             has_twins: column("reversed").is_some(),
             has_nodes: column("reversed").and(column("osmid")).is_some(),

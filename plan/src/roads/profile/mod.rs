@@ -134,6 +134,19 @@ pub struct Street {
     pub width: Option<f64>,
 }
 
+impl Street {
+    /// Itself, but no wider and no safer than another account of the same road.
+    pub fn worse(&self, other: &Self) -> Self {
+        Self {
+            is_fenced: self.is_fenced || other.is_fenced,
+            stands: self.stands && other.stands,
+            lanes: self.lanes.into_iter().chain(other.lanes).reduce(f64::min),
+            width: self.width.into_iter().chain(other.width).reduce(f64::min),
+            ..self.clone()
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
     pub by: By,

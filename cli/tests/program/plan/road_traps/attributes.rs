@@ -38,11 +38,16 @@ fn exports_of_openstreetmap_are_read_as_their_tags() {
             "_",
         ),
     ] {
-        site.features(
-            "roads.geojson",
-            &[("LineString", json!([[50, 50], [350, 50]]), tags)],
-        );
-        site.plan(&format!("{STUDY} --from 50,50 --speed-attribute maxspeed"));
+        let street = ("LineString", json!([[50, 50], [350, 50]]), tags);
+        let flags = format!("{STUDY} --from 50,50 --speed-attribute maxspeed");
+        site.features("roads.geojson", std::slice::from_ref(&street));
+        // With no B beside it, T may as well be a shapefile's "true".
+        if street.2["oneway"] == "T" {
+            site.refuses(&flags, &["oneway"]);
+        }
+        let both = json!({"osm_id": 2, "fclass": "service", "oneway": "B", "maxspeed": 18});
+        let lane = ("LineString", json!([[50, 50], [50, 150]]), both);
+        site.features("roads.geojson", &[street, lane]).plan(&flags);
         assert_eq!(site.column("escape_s"), escape);
     }
 }
@@ -150,6 +155,8 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         (json!({"full_name": "N 1 St"}), None),
         (json!({"maxspeed_kmh": 5}), Some("speeds, maxspeed_kmh")),
         (json!({"ENABLED": 0}), Some("ENABLED may close")),
+        (json!({"in_service": "N"}), Some("in_service may close")),
+        (json!({"damaged": 1}), Some("damaged may close")),
         (json!({"ferry": 1}), Some("ferry may close")),
         (json!({"ENABLED": 1, "ferry": 0}), None),
         (json!({"is_open": false}), Some("is_open may close")),

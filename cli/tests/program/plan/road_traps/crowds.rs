@@ -195,3 +195,19 @@ fn heads_that_are_beside_a_count_of_cells_or_inside_a_column() {
         assert!(warnings.contains(words), "{warnings}");
     }
 }
+
+#[test]
+fn the_two_rows_of_a_street_have_the_fewer_lanes() {
+    for lanes in [[4, 2], [2, 4]] {
+        let row = |[from, to]: [u32; 2], lanes: u32| {
+            let tags = json!({"highway": "primary", "reversed": from > to, "lanes": lanes});
+            (json!([[50, from], [50, to]]), tags)
+        };
+        let site = site(LATE, &[row([50, 150], lanes[0]), row([150, 50], lanes[1])]);
+        site.plan(STUDY);
+        let roads = site.json("roads.geojson");
+        let all = roads["features"].as_array().unwrap().iter();
+        let found = Vec::from_iter(all.filter_map(|it| it["properties"]["lanes"].as_f64()));
+        assert_eq!(found, [2.0]);
+    }
+}
