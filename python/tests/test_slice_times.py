@@ -234,6 +234,6 @@ def test_slice_times_are_compared_with_each_time_in_every_file(tmp_path):
     study = {"slice_times": "0:60", "time_unit": "s", "threshold": 0.3}
     with pytest.warns(UserWarning, match="last longer"):
         escape(slices=tmp_path / "run.nc", **study)
+    study["slice_times"] = "0:5"
     with pytest.warns(UserWarning, match="in another"):
-        study["slice_times"] = "0:5"
         escape(slices=[tmp_path / "run.nc", tmp_path / "restart.nc"], **study)
