@@ -96,7 +96,9 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
         times = read_arrival(name, values, shape, (), job.time_unit or "s", band.description)
         return times if job.time_unit else np.multiply(times, band.seconds or 1, dtype=np.float64)
 
-    faults = {ZERO_IS_NODATA: band.nodata == 0} | dict.fromkeys(band.doubts, True)
+    # Cells are compared in single precision, where the least double is 0.
+    is_zero = band.nodata is not None and abs(band.nodata) < 1e-45
+    faults = {ZERO_IS_NODATA: is_zero} | dict.fromkeys(band.doubts, True)
     if band.named_seconds:
         unit = band.seconds or _native.seconds_in(job.time_unit or "s")
         faults[OTHER_UNIT] = band.named_seconds < unit

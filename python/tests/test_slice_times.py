@@ -237,3 +237,15 @@ def test_slice_times_are_compared_with_each_time_in_every_file(tmp_path):
     study["slice_times"] = "0:5"
     with pytest.warns(UserWarning, match="in another"):
         escape(slices=[tmp_path / "run.nc", tmp_path / "restart.nc"], **study)
+
+
+def test_a_groups_own_coordinates_hide_those_above_it(tmp_path):
+    outer = timed(("time", [0, 3600, 7200], {"units": "s"})).rename("h")
+    outer[2, :, 0] = 1
+    inner = outer.assign_coords(time=("time", [0, 60, 120], {"units": "s"}))
+    wider = {axis: (axis, outer[axis].values + 500, {"units": "m"}) for axis in "xy"}
+    outer.assign_coords(wider).to_netcdf(tmp_path / "g.nc")
+    inner.to_netcdf(tmp_path / "g.nc", group="inner", mode="a")
+    slices = f"{tmp_path / 'g.nc'}:inner/h"
+    result = headstart.plan(slices=slices, threshold=0.3, horizon=120, **WALK)
+    assert result.arrival.min() == 60

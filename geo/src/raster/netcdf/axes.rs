@@ -116,7 +116,7 @@ impl<'a> Axes<'a> {
             let own = self
                 .known
                 .iter()
-                .filter(|(it, role)| role.axis == axis && is_visible(it, data));
+                .filter(|(it, role)| role.axis == axis && is_visible(self.file, it, data));
             let spanning = own.filter_map(|&(it, role)| Some((it, role, positions(it, data)?)));
             let mut found =
                 Vec::from_iter(spanning.filter(|(.., dims)| matches!(dims.len(), 1 | 2)));
@@ -184,10 +184,10 @@ impl<'a> Axes<'a> {
     }
 }
 
-/// Whether it is in the data's group or one above.
-fn is_visible(variable: &NcVariable, data: &NcVariable) -> bool {
-    data.name
-        .starts_with(&variable.name[..variable.name.len() - leaf(variable).len()])
+/// Whether it is in the data's group or one above, and no nearer one has its name.
+fn is_visible(file: &File, variable: &NcVariable, data: &NcVariable) -> bool {
+    let nearest = file.find(leaf(variable), data);
+    nearest.is_some_and(|it| it.name == variable.name)
 }
 
 /// Where each of its dimensions stands among those of `data`, if they all do.
@@ -232,12 +232,10 @@ pub fn times<'a>(file: &'a File, data: &NcVariable, dim: Option<usize>) -> Vec<&
                 || leaf(it) == "time"
                 || is_own(it) && (is_dated || is_time_name(leaf(it))))
     };
-    let visible = file
-        .variables
-        .iter()
-        .filter(|it| is_numeric(it) && is_visible(it, data));
+    let numeric = file.variables.iter().filter(|it| is_numeric(it));
     let is_dimension = |it| dim.is_some_and(|dim| data.dimensions[dim].name == leaf(it));
-    let mut found = Vec::from_iter(visible.filter(fits).filter(is_time));
+    let mut found = Vec::from_iter(numeric.filter(fits).filter(is_time));
+    found.retain(|it| is_visible(file, it, data));
     found.sort_by_key(|it| (it.text("units").is_empty(), !is_dimension(it), !is_own(it)));
     found
 }

@@ -140,7 +140,8 @@ fn read(
         log.warn(Warning::NodataIsBurnt(layer.clone()));
         0.0
     } else if stated::nodata_meaning(&raster, nodata, "arrival", log) == NodataMeans::Never {
-        if raster.nodata == Some(0.0) {
+        // Cells are compared in single precision, where the least double is 0.
+        if raster.nodata.is_some_and(|it| it as f32 == 0.0) {
             log.warn(Warning::ZeroIsNodata(layer.clone()));
         }
         f32::INFINITY

@@ -277,3 +277,11 @@ fn a_closed_line_lights_only_itself() {
         assert_eq!(warns(&site, flags, "inside is not lit"), is_ring);
     }
 }
+
+#[test]
+fn a_nodata_value_that_rounds_to_zero() {
+    let site = Site::new();
+    let header = "ncols 3\nnrows 1\nxllcorner 400000\nyllcorner 5000000\ncellsize 10";
+    site.file("a.asc", format!("{header}\nNODATA_value 2.2e-308\n0 5 7\n"));
+    assert!(warns(&site, ARRIVAL, "declares 0 as nodata"));
+}
