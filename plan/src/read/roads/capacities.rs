@@ -147,20 +147,24 @@ pub fn warn_of_repeats(refuges: &[Place], unit: f64, vectors: &Vectors, log: &Lo
     let (mut names, mut earlier) = (HashSet::new(), 0);
     for (layer, features) in layers {
         let (name, mut rows) = (features.column("name").ok(), Vec::new());
-        for (row, at) in features
-            .features
-            .iter()
-            .filter_map(|row| Some((row, place(row)?)))
-        {
-            let name = name
-                .map(|it| &row.attributes[it])
-                .filter(|it| !is_blank(it));
+        let is_label = |&at: &usize| {
+            let key = column_key(&features.columns[at]);
+            key == "id" || key.contains("name")
+        };
+        let labels = Vec::from_iter((0..features.columns.len()).filter(is_label));
+        for row in &features.features {
+            let Some(at) = place(row) else { continue };
+            let cells = |columns: &[usize]| {
+                let cells = columns.iter().map(|&it| &row.attributes[it]);
+                Vec::from_iter(cells.filter(|it| !is_blank(it)))
+            };
+            let own = [cells(name.as_slice()), cells(&labels)];
             let near = index.within(at, SAME_REFUGE / unit);
-            if name.is_some_and(|it| !names.insert(it))
-                || near.iter().any(|it| it.segment < earlier)
+            if own.iter().any(|it| names.contains(it)) || near.iter().any(|it| it.segment < earlier)
             {
                 rows.push(features.place_of(row));
             }
+            names.extend(own.into_iter().filter(|it| !it.is_empty()));
             earlier += 1;
         }
         log.warn_of(layer, RowFault::RepeatedRefuge, rows);

@@ -105,6 +105,9 @@ const ONEWAY_KEYS: [&str; 4] = [
 /// In km/h: no track is driven faster whatever the law allows, and no road at all.
 const FASTEST: [f64; 2] = [30.0, 140.0];
 
+/// In km/h: the usual limit in a zone such as `DE:urban`.
+const URBAN: f64 = 50.0;
+
 /// In km/h. A limit such as 255 or 999 is a code for nodata.
 const NO_LIMIT: f64 = 250.0;
 
@@ -168,7 +171,8 @@ impl Tags<'_> {
         let is_missing = |word: &String| {
             ["unknown", "use_sidepath", "<na>", "<null>"].contains(&&**word) || is_blank(word)
         };
-        self.bans(key) || !self.words(key).iter().all(is_missing)
+        let words = self.words(key);
+        self.bans(key) || !words.is_empty() && !words.iter().any(is_missing)
     }
 
     /// Whether they close a way or a node to everyone.
@@ -315,13 +319,23 @@ impl Profile {
             ),
             By::Car => {
                 let of_class = classes.iter().map(|(row, factor)| row[by].1 * factor / 3.6);
-                // A limit for one direction says nothing of the other.
-                let is_given = |key| limit_in(tags, key).is_some();
+                // A limit for one direction says nothing of the other, nor one in a list of its blanks.
+                let is_given = |key| {
+                    limit_in(tags, key).is_some() && !tags.words(key).iter().any(|it| is_blank(it))
+                };
                 let is_whole = is_given("maxspeed")
                     || is_given("maxspeed:forward") && is_given("maxspeed:backward");
                 let of_class = of_class.filter(|_| !is_whole);
+                let is_urban = tags
+                    .words("maxspeed")
+                    .iter()
+                    .any(|it| it.ends_with(":urban"));
+                let most = if is_urban { URBAN / 3.6 } else { f64::INFINITY };
                 (
-                    of_class.chain(speed_limit(tags)).reduce(f64::min),
+                    of_class
+                        .chain(speed_limit(tags))
+                        .reduce(f64::min)
+                        .map(|it| it.min(most)),
                     tags.directions().unwrap_or_default(),
                 )
             }

@@ -132,6 +132,7 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
     let site = site(LATE, &[]);
     site.file("a.csv", "x,y,capacity\n99,50,10\n")
         .file("bare.csv", "x,y\n99,50\n")
+        .file("ids.csv", "x,y,capacity,id\n99,50,10,7\n150,50,10,7\n")
         .file("b.csv", "x,y,capacity\n150,50,10\n")
         .file("joined.csv", "x,y,capacity\n99,50,10\n101,51,10\n")
         .file(
@@ -142,6 +143,7 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
         (&["a.csv", "b.csv"][..], false),
         (&["a.csv", "a.csv"], true),
         (&["bare.csv", "a.csv"], true),
+        (&["ids.csv"], true),
         (&["joined.csv"], true),
         (&["parts.csv"], true),
     ] {
