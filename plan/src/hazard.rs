@@ -253,6 +253,15 @@ impl<T: Time> Hazard<T> {
         self.excess.is_some()
     }
 
+    /// The cells of `floor` that have no arrival, whether or not they are known.
+    pub fn spared(&self, floor: &Grid<bool>) -> Grid<bool> {
+        let mut spared = floor.clone();
+        par_zip(&mut spared, &self.arrival, |floor, time| {
+            floor & (time == T::NEVER)
+        });
+        spared
+    }
+
     /// The cells that are known never to be reached.
     pub fn unreached(&self) -> Grid<bool> {
         let mut cells = par_map(&self.arrival, |time| time == T::NEVER);

@@ -57,7 +57,7 @@ pub fn system(
     let may_be_degrees = raster.kind == Kind::Values || raster.grid.cell_sides().x < DEGREE_PIXEL;
     if let Some(own) = raster.crs.as_ref().filter(|it| !it.is_degrees())
         && may_be_degrees
-        && refuse_degrees(raster.grid).is_err()
+        && looks_like_degrees(raster.grid)
     {
         log.warn(Warning::MislabelledDegrees(layer.clone(), own.name.clone()));
     }
@@ -186,12 +186,16 @@ fn is_at_origin(area: Bounds) -> bool {
     area.grown(area.diagonal()).contains(Point::default())
 }
 
+fn looks_like_degrees(grid: GridSpec) -> bool {
+    let bounds = grid.bounds();
+    bounds.could_be_degrees() && !is_at_origin(bounds) && grid.cell_sides().x <= DEGREE_CELL
+}
+
 /// Refuses a raster that states no system, and whose numbers look like degrees.
 fn refuse_degrees(grid: GridSpec) -> Result<()> {
-    let (bounds, step) = (grid.bounds(), grid.cell_sides().x);
     require(
-        !bounds.could_be_degrees() || is_at_origin(bounds) || step > DEGREE_CELL,
-        Error::UnstatedDegrees(step),
+        !looks_like_degrees(grid),
+        Error::UnstatedDegrees(grid.cell_sides().x),
     )
 }
 

@@ -1,5 +1,7 @@
 //! Finds the columns of head counts, delays and speeds, and warns of those that it passes over.
 
+use std::collections::HashSet;
+
 use headstart_geo::text::words;
 use headstart_geo::vector::{Features, Shape, column_key, is_blank, is_number};
 use headstart_geo::{Source, units};
@@ -160,12 +162,10 @@ impl Columns {
             (DELAY, found.delays),
             (SPEED, found.speeds),
         ];
+        let nested = nested_keys(features, unused);
         for (role, _) in missing.iter().filter(|(_, used)| used.is_none()) {
-            if let Some((at, key)) = unused
-                .clone()
-                .find_map(|at| Some((at, role.nested(features, at)?)))
-            {
-                log.warn(Warning::NestedColumn(layer.clone(), name(at), key));
+            if let Some((at, key)) = nested.iter().find(|it| (role.is_usual)(&column_key(&it.1))) {
+                log.warn(Warning::NestedColumn(layer.clone(), name(*at), key.clone()));
             }
         }
         for column in found.heads.into_iter().chain(found.delays) {
@@ -175,6 +175,19 @@ impl Columns {
         }
         Ok(found)
     }
+}
+
+/// The keys inside these columns, as in GDAL's `other_tags` or a JSON object, each once with its column.
+fn nested_keys(features: &Features, columns: impl Iterator<Item = usize>) -> Vec<(usize, String)> {
+    let of_column = |at: usize| {
+        let cells = features.features.iter().map(move |row| &row.attributes[at]);
+        let maps = cells.filter(|cell| cell.starts_with(['{', '"']));
+        maps.flat_map(|cell| pairs(cell))
+            .map(move |(key, _)| (at, key))
+    };
+    let mut seen = HashSet::new();
+    let all = columns.flat_map(of_column);
+    all.filter(|(_, key)| seen.insert(key.clone())).collect()
 }
 
 /// The columns of numbers that are named like head counts. An area is seldom one person, and
@@ -232,14 +245,6 @@ impl Role {
             }),
             (only, _) => Ok(only),
         }
-    }
-
-    /// A usual name that is a key inside a column, as in GDAL's `other_tags` or a JSON object.
-    fn nested(&self, features: &Features, column: usize) -> Option<String> {
-        let cells = features.features.iter().map(|row| &row.attributes[column]);
-        let maps = cells.filter(|cell| cell.starts_with(['{', '"']));
-        let mut keys = maps.flat_map(|cell| pairs(cell)).map(|(key, _)| key);
-        keys.find(|key| (self.is_usual)(&column_key(key)))
     }
 
     fn is_suggested_by(&self, name: &str) -> bool {

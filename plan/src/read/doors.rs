@@ -12,7 +12,6 @@ use headstart_geo::{GridSpec, Point, Source};
 
 use super::rasters::Rasters;
 use super::vectors::Vectors;
-use crate::hazard::Hazard;
 use crate::log::Log;
 use crate::map::Map;
 use crate::terrain::Terrain;
@@ -62,16 +61,7 @@ pub fn open(
     Ok(opened)
 }
 
-/// The floor that a hazard indoors never reaches.
-pub fn spared(floor: &Grid<bool>, hazard: &Hazard) -> Grid<bool> {
-    let mut spared = floor.clone();
-    par_zip(&mut spared, hazard.arrival(), |floor, time| {
-        floor & time.is_infinite()
-    });
-    spared
-}
-
-/// Warns of such floor in a room with an exit. A room with none is told of as sealed off.
+/// Warns of floor that the hazard spares, in a room with an exit. A room with none is told of as sealed off.
 pub fn doubt_spared(
     spared: &Grid<bool>,
     floor: &Grid<bool>,

@@ -350,7 +350,7 @@ fn speed_raster(
     doubt_doors(layer, &raster, 3.0, &rasters.map, log);
     let unit = stated::unit(layer, &raster, units::metres_a_second, log);
     let scale = unit.unwrap_or(1.0) as f32;
-    let is_slower = |named| named < 0.999 * f64::from(scale);
+    let is_slower = |named| named < scale.into() && !units::agree(named, scale.into());
     stated::doubt_name(layer, &raster, units::hinted_speed, is_slower, log);
     let overlap = Overlap::new(raster.placement(), rasters.map.grid);
     if par_count(&raster.values, f32::is_nan) > 0 {

@@ -228,7 +228,7 @@ fn on_cells(
         vectors.ground_area(&options.ground),
         rasters.outline.as_ref(),
     );
-    let spared = (options.hazard.is_indoors()).then(|| doors::spared(&terrain.walkable, &hazard));
+    let spared = (options.hazard.is_indoors()).then(|| hazard.spared(&terrain.walkable));
     let exits = exits::gather(options, sought, unreached, marks, extent, &mut terrain, log)?;
     exits::doubt_cropped_ground(options, (map, extent), &exits, &hazard, log);
     if let Some(spared) = spared {

@@ -8,7 +8,7 @@ use headstart_geo::raster::Raster;
 use headstart_geo::rasterize::Cover;
 use headstart_geo::regions::{Joined, Regions, Runs};
 use headstart_geo::resample::Overlap;
-use headstart_geo::vector::Shape;
+use headstart_geo::vector::{Feature, Shape};
 use headstart_geo::{GridSpec, Point, Source, grid_centre, units};
 use rayon::prelude::*;
 
@@ -119,7 +119,9 @@ pub fn read(
 /// it may be on a route that sets a deadline.
 fn doubt_slow_fuel(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
     let lag = |cell: Cell| (hazard.shortfall(cell, f64::INFINITY), cell);
-    let slow = par_cells(grid)
+    let in_row = |row| (0..grid.cols).map(move |col| Cell::new(row, col));
+    let cells = (0..grid.rows).into_par_iter().flat_map_iter(in_row);
+    let slow = cells
         .filter(|&it| floor[it])
         .map(lag)
         .filter(|it| it.0 > SLOW);
@@ -130,16 +132,11 @@ fn doubt_slow_fuel(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Lo
 
 /// Warns of ground that is spared for want of fuel, as roads often are, though it may be beside the flames.
 pub fn doubt_bare_ground(hazard: &Hazard, floor: &Grid<bool>, grid: GridSpec, log: &Log) {
-    let is_spared = |&cell: &Cell| floor[cell] && hazard.arrival()[cell].is_infinite();
-    if let Some(first) = par_cells(grid).find_first(is_spared) {
-        let cells = par_cells(grid).filter(is_spared).count();
+    let spared = hazard.spared(floor);
+    if let Some(first) = spared.cells().find(|&cell| spared[cell]) {
+        let cells = par_count(&spared, |spared| spared);
         log.warn(Warning::BareGround(cells, grid.centre(first)));
     }
-}
-
-fn par_cells(grid: GridSpec) -> impl ParallelIterator<Item = Cell> {
-    let in_row = move |row| (0..grid.cols).map(move |col| Cell::new(row, col));
-    (0..grid.rows).into_par_iter().flat_map_iter(in_row)
 }
 
 /// The cells that are lit, each with how far in the ignition is: 0 at a side, and 1 at the centre.
@@ -169,14 +166,7 @@ fn lit(
                     log.warn(Warning::IgnitionOffMap(layer.clone(), point));
                 }
                 if let Some(features) = vectors.get(layer) {
-                    let is_ring = |it: &Shape| matches!(it, Shape::Line(line) if line.len() > 3 && line.first() == line.last());
-                    warn_of_rows(
-                        layer,
-                        features,
-                        RowFault::LitRing,
-                        |row| row.shapes.iter().any(is_ring),
-                        log,
-                    );
+                    warn_of_rows(layer, features, RowFault::LitRing, has_ring, log);
                 }
                 let is_point = |shape: &Shape| matches!(shape, Shape::Point(_));
                 let points = vectors.get(layer).filter(|it| it.shapes().all(is_point));
@@ -193,6 +183,13 @@ fn lit(
         }
     }
     Ok(cells)
+}
+
+fn has_ring(feature: &Feature) -> bool {
+    feature.shapes.iter().any(|shape| match shape {
+        Shape::Line(line) => line.len() > 3 && line.first() == line.last(),
+        _ => false,
+    })
 }
 
 /// An ignition that is off the map: a feature's vertex, or the centre of a raster's cell.

@@ -77,7 +77,9 @@ pub fn doubt(
             }
             _ => {}
         }
-        if let Some(column) = unused_width(features).filter(|_| name.is_none()) {
+        if name.is_none()
+            && let Some(column) = unused_width(features)
+        {
             log.warn(Warning::UnusedWidth(layer.clone(), column.clone()));
         }
         let is_daily = |name: &&str| {
