@@ -177,3 +177,14 @@ fn a_short_chinese_header_does_not_pass_for_western_text() {
         "give --encoding"
     ));
 }
+
+#[test]
+fn a_table_with_nul_bytes_is_called_damaged() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    site.file("p.csv", "x,y\n400015,5000005\n\0\0");
+    site.refuses(
+        &format!("{ARRIVAL} --people p.csv"),
+        &["p.csv", "NUL bytes"],
+    );
+}
