@@ -63,8 +63,10 @@ impl Datum {
 
     /// The code of a datum's name, as EPSG, ESRI or GDAL spell it.
     pub fn code_of(name: &str) -> Option<u32> {
-        proj_core::lookup_datum_code_for_name(name)
-            .or_else(|| proj_core::lookup_datum_code_for_name(&format!("D_{name}")))
+        let bare = name.strip_prefix("D_").unwrap_or(name);
+        [name, bare, &format!("D_{bare}")]
+            .into_iter()
+            .find_map(proj_core::lookup_datum_code_for_name)
     }
 
     /// The datum of this name, on an ellipsoid with these radii.

@@ -152,6 +152,9 @@ fn a_datum_is_known_by_its_name_and_not_its_ellipsoid() {
     let (area, code) = (around(4.7e5, 4.2e6), |code| Crs::from_epsg(code).unwrap());
     assert!(esri("D_GGRS_1987", GRS_80, 24.0).agrees_with(&code(2100), area));
     assert!(!esri("D_ETRS_1989", GRS_80, 24.0).agrees_with(&code(2100), area));
+    for poland in ["D_ETRF2000_Poland", "ETRF2000_Poland"] {
+        assert!(esri(poland, GRS_80, 21.0).agrees_with(&code(25834), around(5e5, 5.8e6)));
+    }
     let european = esri("D_European_1950", HAYFORD, 9.0);
     assert!(european.agrees_with(&code(23032), area));
     assert!(!european.agrees_with(&esri("D_Monte_Mario", HAYFORD, 9.0), area));
@@ -238,4 +241,16 @@ fn arcinfo_keywords_give_a_zone_or_at_least_a_unit() {
     assert!(plane.locate(Point::new(6e6, 2e6)).is_err());
     assert!(!plane.clone().completed_by(&code(26910)).has_shift());
     assert_eq!(plane.completed_by(&code(2227)).name, "EPSG:2227");
+}
+
+#[test]
+fn millers_projection_is_where_proj_has_it() {
+    let text = ESRI_UTM_13.replace("Transverse_Mercator", "Miller_Cylindrical");
+    let found = Crs::wgs84().project(Point::new(-124.0, 46.0), &Crs::parse(&text).unwrap());
+    assert!(
+        found
+            .unwrap()
+            .distance(Point::new(-1_612_705.99, 5_507_918.45))
+            < 0.1
+    );
 }

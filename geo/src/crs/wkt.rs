@@ -75,6 +75,10 @@ fn projection(wkt: &str) -> Option<(Projection, Option<f64>)> {
             {
                 definition += &format!(" +k_0={}", scale.value);
             }
+            // PROJ draws Miller's on the sphere of equal area.
+            if definition.contains("+proj=mill") {
+                definition += " +R_A";
+            }
             let has = |way: &str| {
                 let mut ways = system.axis_directions.iter();
                 ways.any(|own| own.eq_ignore_ascii_case(way))

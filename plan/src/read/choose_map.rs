@@ -166,6 +166,9 @@ fn system_of_ground(
         )?;
         return Ok(known);
     };
+    if !own.is_degrees() && own.distortion(area).is_none() {
+        log.warn(Warning::NotOnEarth(own.name.clone()));
+    }
     if known.as_ref().is_some_and(|crs| !distorts(crs, &own, area)) {
         return Ok(known);
     }

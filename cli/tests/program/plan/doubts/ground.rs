@@ -270,3 +270,17 @@ fn columns_that_a_layer_of_speeds_would_hide() {
         assert!(ran.err.contains(words), "{}", ran.err);
     }
 }
+
+#[test]
+fn lines_in_a_projection_that_cannot_be_computed() {
+    let site = Site::new();
+    site.features(
+        "r.json",
+        &[("LineString", json!([[500, 500], [900, 500]]), json!({}))],
+    );
+    site.file("eckert.prj", r#"PROJCS["Eckert",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],PROJECTION["Eckert_IV"],UNIT["metre",1]]"#);
+    for ground in ["--roads", "--walkable"] {
+        let flags = format!("{ground} r.json --crs eckert.prj --exits 900,500");
+        assert!(warns(&site, &flags, "lengths are taken as true"));
+    }
+}
