@@ -43,6 +43,15 @@ def test_a_unit_survives_gdals_conversion_to_netcdf(tmp_path):
     speed.rio.write_crs(32633).rio.to_raster(tmp_path / "s.tif")
     rasterio.shutil.copy(tmp_path / "s.tif", tmp_path / "s.nc", driver="netCDF")
     assert escape(speed=tmp_path / "s.nc") == pytest.approx(60)
+    rasterio.shutil.copy(tmp_path / "s.nc", tmp_path / "back.tif", driver="GTiff")
+    assert escape(speed=tmp_path / "back.tif") == pytest.approx(60)
+
+
+def test_a_unit_of_a_whole_netcdf_file_counts_unless_the_variable_has_its_own(tmp_path):
+    for own, seconds in (({}, 60), ({"units": "m/s"}, 30 / 1.8)):
+        speed = xr.DataArray(np.full((2, 4), 1.8), PLACES, attrs=own)
+        xr.Dataset({"v": speed}, attrs={"units": "km/h"}).to_netcdf(tmp_path / "s.nc")
+        assert escape(speed=tmp_path / "s.nc") == pytest.approx(seconds, abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -28,10 +28,21 @@ const MAX_IMAGES: usize = 10_000;
 const MAX_BANDS: usize = 100_000;
 
 /// The keys whose values may say that a raster holds depths, as GDAL copies them from NetCDF.
-pub const DIRECTION_KEYS: [&str; 3] = ["positive", "NC_GLOBAL#GDAL_positive", "standard_name"];
+const DIRECTION_KEYS: [&str; 2] = ["positive", "standard_name"];
 
 /// Other keys that it copies, whose text is kept as it is.
-pub const TEXT_KEYS: [&str; 3] = ["cell_methods", "long_name", "NETCDF_VARNAME"];
+const TEXT_KEYS: [&str; 3] = ["cell_methods", "long_name", "NETCDF_VARNAME"];
+
+/// What a key of plain metadata states, if that matters. A whole file's keys gain a prefix on their
+/// way into NetCDF, and another on their way out.
+pub fn role_of(key: &str) -> Option<&str> {
+    let key = (key.strip_prefix("NC_GLOBAL#")).map_or(key, |it| it.trim_start_matches("GDAL_"));
+    match key {
+        _ if units::KEYS.contains(&key) => Some("units"),
+        _ if DIRECTION_KEYS.contains(&key) => Some("direction"),
+        _ => TEXT_KEYS.contains(&key).then_some(key),
+    }
+}
 
 pub fn is_downwards(value: &str) -> bool {
     value.eq_ignore_ascii_case("down")
@@ -233,13 +244,10 @@ fn noted(image: &Ifd) -> Result<BTreeMap<Option<usize>, Notes>> {
         // rioxarray, and GDAL from NetCDF, keep a unit as plain metadata. Several nodata values
         // are a colour, which masks no band by itself.
         let plain = || match item.attribute("name")? {
-            name if units::KEYS.contains(&&*name) => Some("units".into()),
-            name if DIRECTION_KEYS.contains(&&*name) => Some("direction".into()),
-            name if TEXT_KEYS.contains(&&*name) => Some(name),
             name if name == "NODATA_VALUES" && !item.text().ok()?.trim().contains(' ') => {
                 Some("nodatavalue".into())
             }
-            _ => None,
+            name => role_of(&name).map(str::to_owned),
         };
         if let (Ok(sample), Some(role)) = (sample, item.attribute("role").or_else(plain)) {
             noted.entry(sample).or_default().take(&role, &item)?;

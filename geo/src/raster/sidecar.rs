@@ -8,14 +8,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::bands::{DIRECTION_KEYS, Notes, TEXT_KEYS};
+use super::bands::{Notes, role_of};
 use super::georeference::{from_transform, six_numbers};
 use super::xml;
 use crate::GridSpec;
 use crate::crs::Crs;
 use crate::files::{appendix, named, read_whole};
 use crate::format::Format;
-use crate::{text, units};
+use crate::text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sidecar {
@@ -142,11 +142,8 @@ fn from_zero(part: &xml::Element, attribute: &str) -> Option<usize> {
 fn take_metadata(notes: &mut Notes, metadata: &str) -> Result<()> {
     for item in xml::elements(metadata) {
         let item = item?;
-        match item.attribute("key").as_deref() {
-            Some(key) if DIRECTION_KEYS.contains(&key) => notes.take("direction", &item)?,
-            Some(key) if units::KEYS.contains(&key) => notes.take("units", &item)?,
-            Some(key) if TEXT_KEYS.contains(&key) => notes.take(key, &item)?,
-            _ => {}
+        if let Some(role) = item.attribute("key").as_deref().and_then(role_of) {
+            notes.take(role, &item)?;
         }
     }
     Ok(())

@@ -248,13 +248,15 @@ impl Variable {
         })
     }
 
-    /// The first of these attributes that it has. GDAL moves a whole GeoTIFF's own to the file.
+    /// The first of these attributes that it has, or else that the file has, as after GDAL moves
+    /// a whole GeoTIFF's own there.
     fn stated(&self, keys: &[&str]) -> Option<String> {
         let own = keys.iter().map(|key| self.data.text(key));
         let moved = keys
             .iter()
             .map(|key| self.file.text(&format!("GDAL_{key}")));
-        own.chain(moved).find(|it| !it.is_empty())
+        let shared = keys.iter().map(|key| self.file.text(key));
+        own.chain(moved).chain(shared).find(|it| !it.is_empty())
     }
 
     fn is_depth(&self) -> bool {
