@@ -20,7 +20,7 @@ const LENGTHS: [(&[&str], f64); 9] = [
 const TIMES: [(&[&str], f64); 7] = [
     (&["nanosecond"], 1e-9),
     (&["microsecond"], 1e-6),
-    (&["ms", "msec", "millisecond"], 1e-3),
+    (&["ms", "msec", "millis", "millisec", "millisecond"], 1e-3),
     (&["s", "sec", "second"], 1.0),
     (&["min", "minute"], 60.0),
     (&["h", "hr", "hour"], 3600.0),
@@ -108,7 +108,8 @@ pub fn metres_a_second(unit: &str) -> Option<f64> {
     let split = |at| {
         let (length, time) = word.split_at_checked(at)?;
         // `mms` is not metres a millisecond.
-        let time = look_up(&TIMES, time).filter(|&seconds| seconds >= 1.0);
+        let time = look_up(&TIMES, time.strip_prefix('p').unwrap_or(time))
+            .filter(|&seconds| seconds >= 1.0);
         Some(look_up(&LENGTHS, length)? / time?)
     };
     // `metres` is no length a second, but `ms` is.
@@ -203,7 +204,7 @@ mod tests {
             (&["mph", "mi/h", "miles per hour"], 0.44704),
             (&["m/min", "m min^-1"], 1.0 / 60.0),
             (&["mm/s", "mm/sec", "mm s-1"], 1e-3),
-            (&["ft/s", "fts", "fps"], 0.3048),
+            (&["ft/s", "fts", "fps", "ftps"], 0.3048),
             (&["ch/h", "chains per hour"], 0.33528 / 60.0),
         ] {
             for unit in units {

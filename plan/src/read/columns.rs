@@ -157,6 +157,9 @@ impl Columns {
                 });
             }
         }
+        if let Some(name) = found.heads.map(name).filter(|it| is_scaled(it)) {
+            log.warn(Warning::NotHeads(layer.clone(), name));
+        }
         let missing = [
             (COUNT, found.heads),
             (DELAY, found.delays),
@@ -212,6 +215,24 @@ fn possible_counts(
         return numbers_named(&|_| true);
     }
     named
+}
+
+/// Whether the name of a count suggests thousands, a share or a density.
+fn is_scaled(name: &str) -> bool {
+    let is_sign = |word: &String| {
+        let starts = [
+            "thousand", "hundred", "million", "percent", "dens", "sq", "hectare", "acre",
+        ];
+        [
+            "k", "pct", "perc", "share", "frac", "ratio", "rate", "km", "ha",
+        ]
+        .contains(&&**word)
+            || starts.iter().any(|it| word.starts_with(it))
+    };
+    let mut numbers = name.split(|it: char| !it.is_ascii_digit());
+    name.contains(['%', '²'])
+        || numbers.any(|it| ["000", "1000"].contains(&it))
+        || words(name).iter().any(is_sign)
 }
 
 fn is_identifier(name: &str) -> bool {

@@ -31,7 +31,7 @@ mod unused;
 mod vectors;
 
 pub use exits::edge;
-pub use hazard::{check_given_times, check_times, doubt_run, slices_in_order};
+pub use hazard::{check_given_times, check_times, doubt_run, run_starts_late, slices_in_order};
 pub use placing::reprojection;
 
 use headstart_core::Cell;
@@ -97,6 +97,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
     let fastest = options.questions.speeds.iter().copied().fold(0.0, f64::max);
     speeds::doubt("--speeds", fastest, options.ground.by(), None, log);
 
+    vectors.doubt_units(options, &map, log);
     roads::warn_of_idle_capacities(options, &vectors, log);
     exits::warn_of_slivers(&options.exits, &vectors, &map, log);
     let mut given = match drawn {

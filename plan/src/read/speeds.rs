@@ -46,11 +46,12 @@ fn unit_in(name: &str) -> Option<f64> {
 /// Whether a name has a unit of time and then one of length, as `pace_min_km` does.
 fn is_pace(name: &str) -> bool {
     let mut words = words(name);
+    let is_ratio = name.contains('/') || words.iter().any(|word| word == "pace" || word == "per");
     words.retain(|word| word != "per");
     let is_unit = |[time, length]: &[String; 2]| {
         units::seconds(time).is_some() && units::metres(length).is_some()
     };
-    words.iter().any(|word| word == "pace") && words.array_windows().any(is_unit)
+    is_ratio && words.array_windows().any(is_unit)
 }
 
 /// A column that gives each row a unit of speed, other than the one that is used.

@@ -1,10 +1,14 @@
 //! The layers of features, which are all read at the start since they help to choose the map.
 
-use headstart_geo::vector::{CoordinateColumns, Feature, Features, Hints};
-use headstart_geo::{Bounds, Source};
+use headstart_geo::vector::{
+    CoordinateColumns, Feature, Features, Hints, System, coordinate_pairs,
+};
+use headstart_geo::{Bounds, Source, units};
 
 use crate::log::Log;
+use crate::map::Map;
 use crate::options::GroundOptions;
+use crate::options::values::AssumedCrs;
 use crate::warning::RowFault;
 use crate::{Options, Result, Warning};
 
@@ -38,6 +42,26 @@ impl Vectors {
             }
         }
         Ok(vectors)
+    }
+
+    /// Warns of tables whose coordinates are named in another unit than they are read in.
+    pub fn doubt_units(&self, options: &Options, map: &Map, log: &Log) {
+        let assumed = options.ground.crs.as_ref().and_then(AssumedCrs::known);
+        for (layer, table) in self.0.iter().filter(|(_, it)| it.is_table) {
+            let system = match &table.system {
+                System::Stated(own) => Some(&**own),
+                _ => assumed,
+            };
+            let unit = system.and_then(|it| it.unit).unwrap_or(map.unit);
+            let named = options.people.coordinates.as_ref();
+            let column = (named.and_then(|(x, _)| table.column(x).ok()))
+                .or_else(|| Some(coordinate_pairs(&table.columns).first()?.x));
+            if let Some(name) = column.map(|at| &table.columns[at])
+                && units::in_name(name, units::metres).is_some_and(|it| !units::agree(it, unit))
+            {
+                log.warn(Warning::CoordinateUnit(layer.clone(), name.clone(), unit));
+            }
+        }
     }
 
     /// `None` for a raster.

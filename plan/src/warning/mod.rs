@@ -99,6 +99,12 @@ pub enum Warning {
     UnitIgnored(Source, String),
     #[error("{0}: the name {name} suggests another unit than the one that it is read in. If the name is right, the results are too hopeful", name = excerpt(.1))]
     UnitInName(Source, String),
+    #[error("{0}: the name {name} suggests thousands, a share or a density, but its values are read as heads", name = excerpt(.1))]
+    NotHeads(Source, String),
+    #[error("{0}: the name {name} suggests a unit, but coordinates are read in the map's own, of {unit} m, and so may be misplaced", name = excerpt(.1), unit = number(*.2, 4))]
+    CoordinateUnit(Source, String, f64),
+    #[error("{0} lists two-way streets once each way, but has one row alone for {lines}, which cars take both ways: {list}. To stop one direction, set oneway on the other", lines = count(.1.len(), "street"), list = some_of(.1))]
+    LoneDirections(Source, Vec<String>),
     #[error("{0}: {rows} without coordinates, and so with no effect: {list}", rows = count(.1.len(), "row"), list = some_of(.1))]
     Shapeless(Source, Vec<String>),
     #[error("{} at {}, as at {at}. {}", joined(*kind), count(places, "place"), remedy(*kind))]
@@ -303,7 +309,7 @@ pub enum Warning {
         "{0}: {1} is not read, so cars may go the wrong way; if it gives directions, copy it to oneway as yes, -1 or no"
     )]
     UnusedDirections(Source, String),
-    #[error("these access tags may close a road, but are not understood, and close nothing: {}. Change them to no, or give --closed", some_of(&Vec::from_iter(.0.iter().map(|it| excerpt(it)))))]
+    #[error("these tags may close a road, but are not understood, and close nothing: {}. To close one, set access to no, or give --closed", some_of(&Vec::from_iter(.0.iter().map(|it| excerpt(it)))))]
     OddAccess(Vec<String>),
     #[error("{0} has no attribute oneway, so cars go both ways on all its lines")]
     NoDirections(Source),

@@ -78,6 +78,21 @@ fn a_unit_that_is_run_on_or_cut_in_a_columns_name() {
 }
 
 #[test]
+fn a_columns_name_or_round_numbers_may_show_a_clock() {
+    let site = fire([90, 30, 60].map(Value::from));
+    for (name, times, is_doubted) in [
+        ("hhmm", [15, 105], true),
+        ("t", [0, 10000], true),
+        ("t", [15, 105], false),
+    ] {
+        let outlines = times.map(|time| ("Polygon", json!([ring(9.0)]), json!({name: time})));
+        site.features("fire.json", &outlines);
+        let flags = FLAGS.replace("attribute t", &format!("attribute {name} --time-unit s"));
+        assert_eq!(site.plan(&flags).err.contains("clock times"), is_doubted);
+    }
+}
+
+#[test]
 fn dates_count_from_the_first_outline() {
     let site = fire(
         [

@@ -7,17 +7,21 @@ use super::slice_name::Name;
 use crate::options::values::TimeUnit;
 
 /// Whether the names may be clock times that are as likely to be plain numbers: HHMMSS within the
-/// first hour, HMM within one hour, or whole hours as HHMM that go on past a day.
+/// first hour or from midnight, HMM within one hour, or whole hours as HHMM that go on past a day.
 pub fn may_be_named_by_clock(layers: &[Source], unit: Option<TimeUnit>) -> bool {
     let names = layers.iter().filter_map(|layer| Name::new(layer.name()));
     let numbers = Vec::from_iter(names.map(|name| name.number.into_bytes()));
-    let is_padded = |it: &Vec<u8>| matches!(it[..], [b'0', b'0', ..=b'5', _, ..=b'5', _]);
+    let is_padded = |it: &Vec<u8>| matches!(it[..], [_, _, ..=b'5', _, ..=b'5', _]);
+    // Past the first hour, only whole five minutes: 014400 is more likely four hours in seconds.
+    let is_round =
+        |it: &Vec<u8>| matches!(it[..], [b'0', b'0', ..] | [.., b'0' | b'5', b'0', b'0']);
     let is_short = |it: &Vec<u8>| matches!(it[..], [hour, b'0'..=b'5', _] if hour == numbers[0][0]);
     let has = |least: &[u8]| numbers.iter().any(|it| it[..] >= *least);
     let is_hourly = |it: &Vec<u8>| matches!(it[..], [b'0'] | [_, b'0', b'0'] | [_, _, b'0', b'0']);
     let is_hhmm = numbers.iter().all(is_short) && has(b"100")
         || numbers.len() > 1 && numbers.iter().all(is_hourly);
-    (numbers.iter().all(is_padded) && has(b"000100")) || (is_hhmm && unit != Some(TimeUnit::S))
+    (numbers.iter().all(|it| is_padded(it) && is_round(it)) && has(b"000100"))
+        || (is_hhmm && unit != Some(TimeUnit::S))
 }
 
 /// Whether a series of times in seconds seems to count from long before it starts, as the hours of
@@ -61,8 +65,10 @@ pub fn may_be_clock_times(numbers: &[f64], unit: TimeUnit) -> bool {
     let texts = Vec::from_iter(numbers.iter().map(f64::to_string));
     // As numbers, 0100 and 0200 have lost the zero that shows them to be on the hour.
     let is_hourly = |it: &f64| it % 100.0 == 0.0 && *it < 1e4;
-    (unit != TimeUnit::S && numbers.len() > 1 && numbers.iter().all(is_hourly))
-        || are_clock_times(&texts, &numbers, unit)
+    let is_hourly_with_seconds = |it: &f64| it % 1e4 == 0.0 && *it < 1e6;
+    let are_hourly = unit != TimeUnit::S && numbers.iter().all(is_hourly)
+        || numbers.iter().all(is_hourly_with_seconds);
+    (numbers.len() > 1 && are_hourly) || are_clock_times(&texts, &numbers, unit)
 }
 
 /// Whether all the times, which are written as these texts, may well be HHMM, HH.MM, HHMMSS or YYMMDD.

@@ -2,6 +2,7 @@
 
 use headstart_geo::raster::{Along, Member};
 use headstart_geo::time::{self, LONGEST_WAIT, Stamp};
+use headstart_geo::vector::column_key;
 use headstart_geo::{Source, units};
 
 use super::clock_times::{may_be_clock_times, starts_late};
@@ -84,7 +85,7 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
     Ok(())
 }
 
-/// Warns of bare numbers whose name mentions a shorter unit than the one that they are read in.
+/// Warns of bare numbers whose name mentions a clock, or a shorter unit than they are read in.
 pub fn doubt_time_name(
     layer: &Source,
     name: &str,
@@ -97,6 +98,14 @@ pub fn doubt_time_name(
     if is_bare && units::in_name(name, |it| units::hinted_seconds(it).filter(is_shorter)).is_some()
     {
         log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
+    }
+    let key = column_key(name);
+    if is_bare
+        && ["hmm", "mmss", "clock", "timeofday"]
+            .iter()
+            .any(|it| key.contains(it))
+    {
+        log.warn(Warning::ClockTimes(layer.clone()));
     }
 }
 

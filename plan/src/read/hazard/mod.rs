@@ -15,6 +15,7 @@ use headstart_geo::resample::crop;
 use headstart_geo::time::LONGEST_WAIT;
 use headstart_geo::{Point, check_size};
 
+pub use clock_times::run_starts_late;
 pub use members::{check_given_times, check_times, listed};
 pub use runs::{doubt_run, several_runs};
 pub use slice_times::in_order as slices_in_order;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use headstart_core::network::queues::Refuge;
-use headstart_geo::Source;
 use headstart_geo::segment::{Segment, SegmentIndex};
 use headstart_geo::text::words;
 use headstart_geo::vector::{Feature, Features, Shape, column_key, is_blank, is_number};
+use headstart_geo::{Source, units};
 
 use super::is_tag;
 use crate::log::Log;
@@ -59,6 +59,21 @@ pub fn of_refuge(features: &Features, feature: &Feature) -> Result<f64> {
     stated.into_iter().reduce(f64::min).ok_or_else(blank)
 }
 
+/// Whether a capacity's name suggests several hours, or both directions together.
+fn is_summed(name: &str) -> bool {
+    let is_hours = |[number, unit]: &[String; 2]| {
+        number.parse().is_ok_and(|it: u32| it > 1) && units::seconds(unit) == Some(3600.0)
+    };
+    let parts = [
+        "day", "daily", "24", "adt", "vpd", "both", "2way", "twoway", "bidir", "total",
+    ];
+    let runs = name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = Vec::from_iter(runs.map(|it| String::from_utf8_lossy(it).into_owned()));
+    parts.iter().any(|it| column_key(name).contains(it)) || runs.array_windows().any(is_hours)
+}
+
 /// Warns of the roads' capacities that queues should not rest on in silence.
 pub fn doubt(
     roads: &Roads,
@@ -82,12 +97,7 @@ pub fn doubt(
         {
             log.warn(Warning::UnusedWidth(layer.clone(), column.clone()));
         }
-        let is_daily = |name: &&str| {
-            ["day", "daily", "24", "adt", "vpd"]
-                .iter()
-                .any(|it| column_key(name).contains(it))
-        };
-        if let Some(name) = name.filter(is_daily) {
+        if let Some(name) = name.filter(|it| is_summed(it)) {
             log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
         }
     }

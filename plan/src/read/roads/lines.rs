@@ -1,6 +1,6 @@
 //! The lines of `--roads`, from OpenStreetMap and from layers of features, as one network.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use headstart_geo::crs::Crs;
 use headstart_geo::osm::{self, Extract, Node};
@@ -43,7 +43,7 @@ pub struct Drawing<'a> {
     pub left_out_points: Vec<Point>,
     /// The sides of those among features that may be meant to close a road under them.
     pub banned: Vec<Segment>,
-    /// The access tags that are not understood, on what is left open.
+    /// The tags that may close a road but are not understood, on what is left open.
     pub odd_access: BTreeSet<String>,
     /// Whether any line goes at `--speed`.
     pub uses_speed: bool,
@@ -91,7 +91,7 @@ impl<'a> Drawing<'a> {
                 .street(Tags(tags))
                 .filter(|_| Tags(tags).has_class())?;
             self.odd_access
-                .extend(profile.odd_access(Tags(tags)).filter(|_| !street.is_shut));
+                .extend(profile.odd_line(Tags(tags)).filter(|_| !street.is_shut));
             Some((street.speed?, street.is_shut, self.roads.add_street(street)))
         };
         let streets = Vec::from_iter(extract.tags.iter().map(street));
@@ -173,6 +173,8 @@ impl<'a> Drawing<'a> {
             FxHashMap::<Vec<usize>, (usize, usize)>::default(),
             Vec::new(),
         );
+        // The rows that have no twin yet, by their lines.
+        let mut lone = BTreeMap::new();
         for (feature, own_speed) in features.features.iter().zip(speeds) {
             let (tags, place) = (columns.tags(feature), || features.place_of(feature));
             if columns.has_classes && !Tags(&tags).has_class() {
@@ -191,7 +193,7 @@ impl<'a> Drawing<'a> {
             let new = |tags: &osm::Tags| {
                 let street = profile.street(Tags(tags))?;
                 self.odd_access
-                    .extend(profile.odd_access(Tags(tags)).filter(|_| !street.is_shut));
+                    .extend(profile.odd_line(Tags(tags)).filter(|_| !street.is_shut));
                 Some(self.roads.add_street(street))
             };
             let Some(street) = *streets.entry(tags).or_insert_with_key(new) else {
@@ -235,10 +237,12 @@ impl<'a> Drawing<'a> {
                     let back = Vec::from_iter(path.iter().rev().copied());
                     if let Some(&twin) = drawn.get(&back) {
                         self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
+                        lone.remove(&twin.0);
                         self.merge(twin, street, speed, capacity);
                         continue;
                     }
                     if path.iter().any(|&vertex| vertex != path[0]) {
+                        lone.insert(self.roads.lines.len(), feature);
                         drawn.insert(
                             path.clone(),
                             (self.roads.lines.len(), self.roads.sections.len()),
@@ -253,6 +257,10 @@ impl<'a> Drawing<'a> {
                 // `--speed` says nothing of a line that gives itself a speed of 0.
                 self.top_speed = self.top_speed.max(stated.unwrap_or(speed));
             }
+        }
+        if profile.by == By::Car && (1..drawn.len()).contains(&lone.len()) {
+            let rows = lone.values().map(|row| features.place_of(row));
+            log.warn(Warning::LoneDirections(layer.clone(), rows.collect()));
         }
         if !classless.is_empty() {
             log.warn(Warning::Classless(layer.clone(), classless));

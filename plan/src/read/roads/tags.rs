@@ -211,6 +211,7 @@ impl TagColumns {
             ("oneway", "F") if self.is_geofabrik => (key, "yes"),
             ("oneway", "T") if self.is_geofabrik => (key, "-1"),
             ("oneway", "B") if self.is_geofabrik => (key, "no"),
+            ("maxspeed", "0") if self.is_geofabrik => (key, ""),
             // A shapefile's Booleans. Elsewhere the letters may stand for "to" and "from".
             ("oneway", "T") if self.has_nodes => (key, "yes"),
             ("oneway", "F") if self.has_nodes => (key, "no"),

@@ -411,6 +411,19 @@ impl Profile {
         Some(format!("{key}={}", tags.get(&key)))
     }
 
+    /// The same for a line, where a barrier has no place, and 0 may be a blank or close it.
+    pub fn odd_line(self, tags: Tags) -> Option<String> {
+        let is_zero = |key| tags.words(key).iter().any(|it| it.parse() == Ok(0.0));
+        let doubts = [
+            ("barrier", tags.is_barrier() && self.barrier(tags).is_none()),
+            ("maxspeed", self.by == By::Car && is_zero("maxspeed")),
+            ("width", is_zero("width")),
+        ];
+        let odd = doubts.iter().find(|doubt| doubt.1);
+        self.odd_access(tags)
+            .or(odd.map(|(key, _)| format!("{key}={}", tags.get(key))))
+    }
+
     /// The key of a tag that lets this way of travel in by name, as a plain `access` does not.
     fn invitation(self, tags: Tags) -> Option<&'static str> {
         let lets_in = |key: &&str| {

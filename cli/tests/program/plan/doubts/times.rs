@@ -165,3 +165,15 @@ fn outlines_whose_times_are_padded_like_a_clocks() {
         assert_eq!(warns(&site, flags, "clock times"), is_clock);
     }
 }
+
+#[test]
+fn names_that_may_be_hours_minutes_and_seconds_from_midnight() {
+    for (later, is_doubted) in [("010000", true), ("013000", true), ("014400", false)] {
+        let site = Site::new();
+        row(&site, "d_000000.asc", "1 0 0");
+        row(&site, &format!("d_{later}.asc"), "1 1 0");
+        let flags =
+            format!("--slices d_000000.asc d_{later}.asc --threshold 1 --exits edge --time-unit s");
+        assert_eq!(warns(&site, &flags, "clock times"), is_doubted, "{later}");
+    }
+}

@@ -94,6 +94,11 @@ fn a_pace_is_no_speed() {
         &format!("{flags} --speed-column pace_min_km"),
         &["convert it"],
     );
+    site.file("people.csv", "x,y,speed(s/m)\n400005,5000005,2\n");
+    site.refuses(
+        &format!("{flags} --speed-column speed(s/m)"),
+        &["convert it"],
+    );
 }
 
 #[test]
@@ -120,5 +125,32 @@ fn names_that_only_look_like_units_and_delays_in_days() {
         &site,
         &format!("{flags} --response r.csv"),
         "states no unit"
+    ));
+}
+
+#[test]
+fn a_unit_in_the_name_of_coordinates_or_of_a_head_count() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    for (columns, count, words) in [
+        ("x_m,y_m,pop_2000", "pop_2000", None),
+        ("x_ft,y_ft,n", "n", Some("suggests a unit")),
+        ("x,y,Population(%)", "population", Some("read as heads")),
+        ("x,y,Pop('000)", "pop000", Some("read as heads")),
+        ("x,y,pop_per_km2", "pop_per_km2", Some("read as heads")),
+    ] {
+        site.file("p.csv", format!("{columns}\n400015,5000005,12\n"));
+        let flags = format!("{ARRIVAL} --people p.csv --count-column {count}");
+        let warnings = site.plan(&flags).err;
+        assert_eq!(warnings.contains("suggests"), words.is_some(), "{warnings}");
+        assert!(warnings.contains(words.unwrap_or_default()), "{warnings}");
+    }
+    // A map with no coordinates counts its cells.
+    site.file("hall.txt", "J..E\n")
+        .file("p.csv", "x_m,y_m\n0.5,0.5\n");
+    assert!(warns(
+        &site,
+        "--walkable hall.txt --cell-size 0.1 --people p.csv",
+        "of 0.1 m"
     ));
 }

@@ -353,7 +353,7 @@ fn cars_are_warned_where_no_attribute_says_which_way_they_go() {
 }
 
 #[test]
-fn an_access_tag_that_is_not_understood_is_doubted() {
+fn a_tag_that_may_close_a_road_but_is_not_understood_is_doubted() {
     for (tags, words) in [
         (
             json!({"ACCESS": "Inaccessible"}),
@@ -371,11 +371,19 @@ fn an_access_tag_that_is_not_understood_is_doubted() {
             json!({"vehicle:forward": "hgv"}),
             Some("vehicle:forward=hgv"),
         ),
+        (json!({"barrier": "bollard"}), Some("barrier=bollard")),
+        (json!({"maxspeed": 0}), Some("maxspeed=0")),
+        (json!({"width": "0.0"}), Some("width=0.0")),
+        (json!({"barrier": "cattle_grid", "width": 3}), None),
+        (
+            json!({"osm_id": 1, "fclass": "service", "maxspeed": 0}),
+            None,
+        ),
         (json!({"access": "['private', 'yes']", "foot": "?!x"}), None),
     ] {
         let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
         assert_eq!(
-            warnings.contains("access tags"),
+            warnings.contains("tags may close"),
             words.is_some(),
             "{warnings}"
         );

@@ -130,3 +130,16 @@ fn a_copy_with_no_open_direction_or_under_a_bridge_that_stands_is_told_of() {
         assert!(warnings.contains("lies on another"), "{key}");
     }
 }
+
+#[test]
+fn a_direction_that_was_removed_from_a_table_of_directed_edges() {
+    let row = |from: i32, to: i32| {
+        let tags = json!({"highway": "service", "oneway": false, "reversed": from > to});
+        (json!([[from, 150], [to, 150]]), tags)
+    };
+    let rows = [row(50, 90), row(90, 50), row(130, 90), row(90, 130)];
+    let warnings = |rows| tried(rows, "").1;
+    assert!(warnings(&rows[..3]).contains("alone for 2 streets"));
+    assert!(warnings(&rows).contains("alone for 1 street"));
+    assert!(!warnings(&rows[..1]).contains("alone"));
+}

@@ -161,6 +161,8 @@ fn widths_and_capacities_that_are_not_read_as_they_are_named() {
     for (column, flags, words) in [
         ("width_ft", "", "width_ft is not read"),
         ("NUM_LANES", "", "NUM_LANES is not read"),
+        ("cap_3h", "--capacity-attribute cap_3h", "another unit"),
+        ("cap2way", "--capacity-attribute cap2way", "another unit"),
         (
             "per_day",
             "--capacity-attribute per_day",
