@@ -17,6 +17,7 @@ from ._scenario import (
     ZERO_IS_NODATA,
     Caution,
     Scenario,
+    doubt_start,
     has_two_nevers,
     read_arrival,
     takes_zero_for_nodata,
@@ -80,7 +81,7 @@ def tally_run(job: Job, position: int, run: object, declared: Iterable[float] = 
     arrival = read_arrival(name, run, job.grid.shape, declared, job.time_unit or "s")
     if job.scenario and has_two_nevers(arrival, job.scenario.ground):
         warnings[TWO_NEVERS] = name
-    return _tally(job, arrival, None, warnings)
+    return _tally(job, name, arrival, None, warnings)
 
 
 def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
@@ -115,12 +116,18 @@ def _tally_band(job: Job, name: str, path: str, band: _files.Band) -> Tally:
         place = Place.of(path, band.transform, band.system)
         faults[WIDER_CELLS] = cell_metres(band) > 1.05 * min(job.cell_size)
         faults[TURNED] = any(band.turns) and not band.are_axes_guessed and not job.grid.axes
-    return _tally(job, arrival, place, {fault: name for fault, holds in faults.items() if holds})
+    warned = {fault: name for fault, holds in faults.items() if holds}
+    return _tally(job, name, arrival, place, warned)
 
 
-def _tally(job: Job, arrival: Raster, place: Place | None, warnings: dict[str, str]) -> Tally:
+def _tally(
+    job: Job, name: str, arrival: Raster, place: Place | None, warnings: dict[str, str]
+) -> Tally:
     escapes = None
     if job.scenario is not None:
+        # A run that is inf throughout says that the hazard never comes, and has not failed.
+        if (doubt := doubt_start(arrival)) and not np.isposinf(arrival).all():
+            warnings = warnings | {doubt: name}
         deadlines = job.deadlines(job.caution.apply(arrival, job.grid.shape))
         escapes = _native.escapes(deadlines, job.delay)
     return Tally(1, arrival, escapes, place, warnings)

@@ -26,7 +26,7 @@ CellSize: TypeAlias = float | tuple[float, float]
 Exits: TypeAlias = Cells | Literal["edge", "unreached"] | None
 
 ABSENT = "the hazard reaches no cell; is all of it masked or NaN?"
-LATE = "the hazard starts over 30 days after time 0; do its times count from a date?"
+LATE = "the hazard starts long after time 0; do its times count from a date, or from midnight?"
 LONGEST_WAIT = 30 * 86400
 ZERO_IS_NODATA = "it declares 0 as nodata, so cells that are taken at time 0 count as never reached"
 TWO_NEVERS = "it has both inf and NaN, which both count as never reached; is NaN missing data?"
@@ -221,9 +221,12 @@ def takes_zero_for_nodata(name: str, arrival: object) -> bool:
 
 
 def doubt_start(arrival: Raster) -> str | None:
-    """A warning if the hazard never comes, or so late that its times must count from a date."""
-    first = np.fmin.reduce(arrival, axis=None)
-    return None if first <= LONGEST_WAIT else LATE if first < np.inf else ABSENT
+    """A warning if the hazard never comes, or so late that its times may count from elsewhere."""
+    first = float(np.fmin.reduce(arrival, axis=None))
+    if not first < np.inf:
+        return ABSENT
+    last = float(np.max(arrival, where=np.isfinite(arrival), initial=first))
+    return LATE if first > LONGEST_WAIT or _native.starts_late(first, last) else None
 
 
 def has_two_nevers(arrival: Raster, ground: Ground) -> bool:

@@ -1,6 +1,7 @@
 """The questions about real ground, in metres and seconds."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -247,6 +248,7 @@ def routes(
     ground = read_ground(labels, speed, cell_size, moves, elevation, threads)
     scenario = read_scenario(labels, ground, arrival, exits, refuges, horizon, margin)
     rows, cols = _arrays.pairs("starts", labels.align("starts", starts), ground.shape).T.tolist()
+    _check_rows(starts=starts, delay=delay, own_speed=own_speed)
     delays = _one_each("delay", delay, len(rows))
     doubt_unit("delay", delay, "time", "s")
     speeds: list[Any] = [None] * len(rows)
@@ -257,6 +259,16 @@ def routes(
     people = list(zip(rows, cols, delays, speeds, strict=True))
     found = _native.routes(scenario, people, _arrays.flag("latest", latest))
     return [None if route is None else Route(**route) for route in found]
+
+
+def _check_rows(**given: object) -> None:
+    """Values are paired by position, so pandas objects must not hold one index in two orders."""
+    indexes = {
+        name: it.index for name, it in given.items() if hasattr(it, "iloc") and hasattr(it, "index")
+    }
+    for (name, one), (other_name, other) in combinations(indexes.items(), 2):
+        if not one.equals(other) and set(one) == set(other):
+            raise ValueError(f"{other_name}: its index is in another order than that of {name}")
 
 
 def _one_each(name: str, values: object, starts: int, *, positive: bool = False) -> list[float]:

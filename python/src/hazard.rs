@@ -59,6 +59,12 @@ pub fn seconds_in(unit: &str) -> PyResult<f64> {
     Ok(time_unit(unit).map_err(blame("time_unit"))?.seconds())
 }
 
+/// Whether a run's first and last arrival, in seconds, suggest times of day.
+#[pyfunction]
+pub fn starts_late(first: f64, last: f64) -> bool {
+    read::run_starts_late(first, last)
+}
+
 /// The times in `plan`'s own `arrival.tif`, or `None` if the description is another raster's.
 #[pyfunction]
 pub fn taken_back<'py>(

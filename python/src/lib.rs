@@ -40,7 +40,9 @@ mod _native {
     #[pymodule_export]
     use crate::files::{RunFile, System, aligned, check_start, file_of};
     #[pymodule_export]
-    use crate::hazard::{cautious, declared_nodata, edge, seconds_in, taken_back, unreached};
+    use crate::hazard::{
+        cautious, declared_nodata, edge, seconds_in, starts_late, taken_back, unreached,
+    };
     #[pymodule_export]
     use crate::plan::{Layer, Study, study};
     #[pymodule_export]

@@ -228,3 +228,11 @@ def test_a_worker_lost_midway_costs_only_time(client, tmp_path):
     assert (tmp_path / "died").exists()
     assert len(loaders) > len(RUNS)
     assert str(os.getpid()) not in loaders
+
+
+@pytest.mark.parametrize(
+    ("run", "words"), [([36000, 36600], "from midnight"), ([np.nan] * 2, "reaches no cell")]
+)
+def test_one_odd_run_among_sound_ones_is_named(run, words):
+    with pytest.warns(UserWarning, match=rf"runs\[1\]: .*{words}"):
+        headstart.ensemble([[1, 1]], [[[0, 600]], [run]], (0, 1))

@@ -250,3 +250,12 @@ def test_cell_numbers_beside_real_coordinates_are_doubted():
     floor = xr.DataArray(np.ones((2, 4)), places, ("y", "x")).rio.write_crs(32633)
     with pytest.warns(UserWarning, match="may only count"):
         headstart.plan(walkable=floor, exits="edge")
+
+
+def test_a_series_is_not_paired_with_starts_in_another_order():
+    starts = pd.DataFrame({"row": [0, 0], "col": [0, 1]}, index=["a", "b"])
+    delay = pd.Series({"b": 0, "a": 900})
+    with pytest.raises(ValueError, match="delay: its index is in another order"):
+        headstart.routes([[1, 1]], [[9, 9]], (0, 1), starts, delay=delay)
+    found = headstart.routes([[1, 1]], [[9, 9]], (0, 1), starts, delay=delay[starts.index])
+    assert [route is None for route in found] == [True, False]
