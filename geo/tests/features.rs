@@ -160,6 +160,19 @@ fn edits_that_are_still_in_the_log_are_read_and_no_file_is_left_behind() {
     let (folder, editor) = edited("PRAGMA journal_mode = WAL; UPDATE shapes SET n = 7");
     let counts = || texts(&read_in(folder.path(), "a %41#.gpkg:shapes").unwrap(), "n");
     assert_eq!(counts(), "7|7|7|7|7");
+    #[cfg(unix)]
+    {
+        let other = tempfile::tempdir().unwrap();
+        let (real, link) = (
+            folder.path().join("a %41#.gpkg"),
+            other.path().join("b.gpkg"),
+        );
+        std::os::unix::fs::symlink(real, link).unwrap();
+        assert_eq!(
+            texts(&read_in(other.path(), "b.gpkg:shapes").unwrap(), "n"),
+            counts()
+        );
+    }
     drop(editor);
     assert_eq!(counts(), "7|7|7|7|7");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

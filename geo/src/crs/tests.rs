@@ -254,3 +254,18 @@ fn millers_projection_is_where_proj_has_it() {
             < 0.1
     );
 }
+
+#[test]
+fn text_that_was_edited_overrules_the_code_that_was_left_in_it() {
+    let coded = ESRI_UTM_13.replace(r#""Meter",1]]"#, r#""Meter",1],AUTHORITY["EPSG","32613"]]"#);
+    assert_eq!(Crs::parse(&coded).unwrap().name, "EPSG:32613");
+    for (old, new) in [
+        ("500000", "500300"),
+        ("0.9996", "1"),
+        (r#""Meter",1"#, r#""Foot",0.3048"#),
+    ] {
+        let [edited, bare] =
+            [&coded[..], ESRI_UTM_13].map(|it| Crs::parse(&it.replace(old, new)).unwrap());
+        assert!(edited.agrees_with(&bare, around(5e5, 4.4e6)), "{new}");
+    }
+}

@@ -5,10 +5,16 @@ use proj4wkt::Builder;
 use proj4wkt::builder::Node;
 
 use super::projection::{Projection, radii};
-use super::{Crs, Datum, GeoKeys, is_unit, own_name};
+use super::{Crs, Datum, GeoKeys, SAME_PLACE, ground_distance, is_unit, own_name};
+use crate::{Point, units};
 
 /// Real text nests about six deep.
 const MAX_DEPTH: i32 = 32;
+
+/// How many metres east and north of their origin two projections are compared.
+const PROBE: f64 = 1e5;
+
+const PLAIN_METHODS: [&str; 5] = ["tmerc", "etmerc", "utm", "lcc", "aea"];
 
 const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
 const GEOGRAPHIC: &[&str] = &[
@@ -30,7 +36,10 @@ impl Crs {
         // Without any vertical system that it is joined to.
         let horizontal = find(&wkt, PROJECTED).or_else(|| find(&wkt, GEOGRAPHIC));
         let mut codes = [Some(&wkt[..]), horizontal].into_iter().flatten();
-        if let Some(known) = codes.find_map(|it| Self::from_epsg(code_of(it)?).ok()) {
+        let known = codes.find_map(|it| Self::from_epsg(code_of(it)?).ok());
+        if let Some(known) =
+            known.filter(|it| !horizontal.is_some_and(|text| it.is_belied_by(text)))
+        {
             return Ok(known);
         }
         let (projection, unit) = match horizontal.and_then(projection) {
@@ -51,6 +60,32 @@ impl Crs {
             projection,
             datum: datum.map(Into::into),
         })
+    }
+
+    /// Whether text that carries its code spells out another projection, as after an edit by hand.
+    fn is_belied_by(&self, wkt: &str) -> bool {
+        let offset = || {
+            let (written, unit) = projection(wkt)?;
+            let (definition, unit) = (proj4wkt::wkt_to_projstring(wkt).ok()?, unit?);
+            let term = |key| definition.split(' ').find_map(|it| it.strip_prefix(key));
+            // The text of other methods and meridians may say less than their codes do.
+            let is_plain = term("+pm=").is_none() && PLAIN_METHODS.contains(&term("+proj=")?);
+            let [x, y] = ["+x_0=", "+y_0="].map(|key| {
+                let origin = term(key).and_then(|it| it.parse().ok());
+                (origin.unwrap_or(0.0) + PROBE) / unit
+            });
+            let (probe, own) = (
+                Point::new(x, y),
+                self.projection.as_ref().filter(|_| is_plain)?,
+            );
+            Some(ground_distance(
+                written.inverse(probe)?,
+                own.inverse(probe)?,
+            ))
+        };
+        let is_far = || offset().is_some_and(|metres| metres > SAME_PLACE);
+        let units = self.unit.zip(projection(wkt).and_then(|it| it.1));
+        units.is_some_and(|(own, written)| !units::agree(own, written)) || is_far()
     }
 }
 

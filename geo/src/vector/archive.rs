@@ -42,13 +42,14 @@ pub fn read(path: &Path, name: Option<&str>, hints: Hints) -> Result<Features> {
         let mut content = Vec::new();
         archive.unpack(at, &mut content)?;
         ensure!(
-            ["shp", "dbf"].contains(&extension) || content.len() as u64 <= MAX_NOTE_BYTES,
+            ["shp", "shx", "dbf"].contains(&extension) || content.len() as u64 <= MAX_NOTE_BYTES,
             "its .{extension} is over the limit of 32 KiB"
         );
         Ok(Some(content).filter(|content| !content.is_empty()))
     };
     let parts = Parts {
         shp: part("shp")?.unwrap_or_default(),
+        shx: part("shx")?,
         dbf: part("dbf")?,
         cpg: part("cpg")?,
         prj: part("prj")?,

@@ -81,6 +81,7 @@ struct Database {
 
 impl Database {
     fn open(path: &Path) -> Result<Self> {
+        let path = &path.canonicalize()?;
         // While QGIS has the file open, its latest edits are in a log beside it. Without one,
         // `immutable` keeps SQLite from writing files of its own there.
         let logs = ["-wal", "-journal"].map(|ending| {
@@ -191,7 +192,13 @@ impl Database {
             "undefined" => field("definition_12_063").unwrap_or(&code),
             text => text,
         };
-        let crs = Crs::parse(&code).or_else(|_| Crs::parse(text))?;
+        // Text that carries a code is checked against it.
+        let [first, second] = if text.contains("\"EPSG\"") {
+            [text, &code]
+        } else {
+            [&code, text]
+        };
+        let crs = Crs::parse(first).or_else(|_| Crs::parse(second))?;
         Ok(System::Stated(Box::new(crs)))
     }
 }

@@ -15,11 +15,13 @@ use crate::{Encoding, Point};
 
 const DAMAGED: &str = "the shapefile is damaged or cut short";
 const HEADER_BYTES: usize = 100;
+const RECORD_HEADER_BYTES: usize = 8;
 const BOUNDS_BYTES: usize = 32;
 
 /// The content of a shapefile's files.
 pub struct Parts {
     pub shp: Vec<u8>,
+    pub shx: Option<Vec<u8>>,
     pub dbf: Option<Vec<u8>>,
     pub cpg: Option<Vec<u8>>,
     pub prj: Option<Vec<u8>>,
@@ -36,6 +38,7 @@ pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Features> {
     let dbf = beside("dbf", read_whole)?;
     let parts = Parts {
         shp: read_whole(path)?,
+        shx: beside("shx", read_whole)?,
         cpg: beside("cpg", note)?,
         prj: beside("prj", note)?,
         stored_bytes: dbf.as_ref().map_or(0, Vec::len),
@@ -46,7 +49,7 @@ pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Features> {
 
 /// A `.cpg` file overrules `encoding`.
 pub fn assemble(parts: Parts, encoding: Option<Encoding>) -> Result<Features> {
-    let shapes = shapes(&parts.shp)?;
+    let shapes = shapes(&parts.shp, parts.shx.as_deref())?;
     let label = parts.cpg.as_deref().map(decode);
     let encoding = label.as_deref().and_then(Encoding::named).or(encoding);
     let dbf::Table {
@@ -91,21 +94,42 @@ pub fn assemble(parts: Parts, encoding: Option<Encoding>) -> Result<Features> {
     })
 }
 
-/// The shapes of each record.
-fn shapes(bytes: &[u8]) -> Result<Vec<Vec<Shape>>> {
+/// The shapes of each record. An edit in place leaves old records behind, which only the index skips.
+fn shapes(bytes: &[u8], index: Option<&[u8]>) -> Result<Vec<Vec<Shape>>> {
     let promised = length_at(bytes, 24).context(DAMAGED)?;
-    let mut rest = bytes
-        .get(HEADER_BYTES..promised)
+    let whole = (bytes.get(..promised).filter(|_| promised >= HEADER_BYTES))
         .with_context(|| format!("{DAMAGED}: it has {} bytes of {promised}", bytes.len()))?;
-    let mut records = Vec::new();
-    while !rest.is_empty() {
-        let record = length_at(rest, 4).and_then(|length| rest.split_off(..length.checked_add(8)?));
-        let shapes = record
-            .context(DAMAGED)
-            .and_then(|whole| Record(&whole[8..]).shapes());
+    let mut starts = index.and_then(|it| indexed(whole, it)).map(Vec::into_iter);
+    let (mut records, mut end) = (Vec::new(), HEADER_BYTES);
+    while let Some(start) =
+        (starts.as_mut()).map_or((end < promised).then_some(end), Iterator::next)
+    {
+        let record = record_at(whole, start).context(DAMAGED);
+        let shapes = record.and_then(|record| {
+            end = start + RECORD_HEADER_BYTES + record.len();
+            Record(record).shapes()
+        });
         records.push(shapes.with_context(|| format!("feature {}", records.len() + 1))?);
     }
     Ok(records)
+}
+
+fn record_at(bytes: &[u8], start: usize) -> Option<&[u8]> {
+    let rest = bytes.get(start..)?;
+    rest.get(RECORD_HEADER_BYTES..)?.get(..length_at(rest, 4)?)
+}
+
+/// Where each record starts, unless the index is damaged or another file's.
+fn indexed(bytes: &[u8], index: &[u8]) -> Option<Vec<usize>> {
+    let entries = index.get(HEADER_BYTES..length_at(index, 24)?)?;
+    // Records that overlap could otherwise fill memory.
+    let mut room = bytes.len();
+    let start_of = |entry: &[u8]| {
+        let (start, length) = (length_at(entry, 0)?, length_at(entry, 4)?);
+        room = room.checked_sub(length)?;
+        (start >= HEADER_BYTES && record_at(bytes, start)?.len() == length).then_some(start)
+    };
+    entries.chunks(RECORD_HEADER_BYTES).map(start_of).collect()
 }
 
 /// Lengths alone are big-endian, and count pairs of bytes.
@@ -227,8 +251,28 @@ mod tests {
             vec![Shape::Polygon(vec![ring])],
         ];
         for (file, expected) in files.iter().flat_map(|files| files.iter().zip(&expected)) {
-            assert_eq!(shapes(file).unwrap(), [expected.clone(), expected.clone()]);
-            assert!((0..file.len()).all(|end| shapes(&file[..end]).is_err()));
+            assert_eq!(
+                shapes(file, None).unwrap(),
+                [expected.clone(), expected.clone()]
+            );
+            assert!((0..file.len()).all(|end| shapes(&file[..end], None).is_err()));
         }
+    }
+
+    #[test]
+    fn a_record_that_an_edit_moved_to_the_end_is_found_by_the_index() {
+        let (mut file, mut index) = (Cursor::new(Vec::new()), Cursor::new(Vec::new()));
+        let points = [1.0, 2.0, 3.0].map(|x| shapefile::Point::new(x, 0.0));
+        let writer = ShapeWriter::with_shx(&mut file, &mut index);
+        writer.write_shapes(&points).unwrap();
+        let (file, mut index) = (file.into_inner(), index.into_inner());
+        let xs = |index: &[u8]| {
+            let shapes = shapes(&file, Some(index)).unwrap().concat();
+            Vec::from_iter(shapes.iter().flat_map(Shape::points).map(|at| at.x))
+        };
+        index.copy_within(116..124, 100);
+        index[27] -= 4;
+        assert_eq!(xs(&index[..116]), [3.0, 2.0]);
+        assert_eq!(xs(&index[..115]), [1.0, 2.0, 3.0]);
     }
 }
