@@ -38,7 +38,7 @@ const SPEEDS: [(&[&str], f64); 6] = [
 ];
 
 /// A unit's letters alone: `m s-1`, `m/s` and `M_S` are all `ms`.
-/// One with a factor, as `0.1 m` and `m/10s` have, is no unit that is known.
+/// One with a factor, as `0.1 m` and `m/10s` have, is no unit that is known, and nor is a list.
 fn letters(unit: &str) -> String {
     let has_factor = |part: &str| {
         part.trim_start()
@@ -51,6 +51,7 @@ fn letters(unit: &str) -> String {
     if unit.split(['/', '*']).any(has_factor)
         || unit.split(" x ").skip(1).any(has_factor)
         || is_inverse
+        || unit.trim_end_matches(',').contains(',')
     {
         return String::new();
     }
@@ -290,8 +291,8 @@ mod tests {
     #[test]
     fn lengths_and_times_are_told_from_speeds() {
         assert_eq!(
-            ["Meters", "ft", "m/s"].map(metres),
-            [Some(1.0), Some(0.3048), None]
+            ["Meters", "ft", "m/s", "('m', 'm')"].map(metres),
+            [Some(1.0), Some(0.3048), None, None]
         );
         assert_eq!(
             ["mins", "hours since 2020-01-01", "m", "m/s"].map(seconds),

@@ -162,3 +162,17 @@ def test_degrees_that_are_labelled_as_metres(tmp_path):
     ground = saved(tmp_path / "g.tif", 1, Affine(5e-4, 0, -123.9, 0, -5e-4, 46))
     with pytest.warns(UserWarning, match="look like degrees"):
         headstart.plan(walkable=ground, exits="edge")
+
+
+def test_two_grid_mappings_with_no_link_to_either_must_agree(tmp_path):
+    def file(old):
+        mappings = {
+            name: ((), 0, {"crs_wkt": rasterio.CRS.from_epsg(code).to_wkt()})
+            for name, code in (("crs", old), ("spatial_ref", 32633))
+        }
+        xr.DataArray(np.ones((2, 4)), PLACES | mappings, ("y", "x")).to_netcdf(tmp_path / "s.nc")
+        return tmp_path / "s.nc"
+
+    assert escape(speed=file(32633)) == 30
+    with pytest.raises(ValueError, match="different coordinate systems"):
+        escape(speed=file(23033))

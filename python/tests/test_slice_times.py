@@ -100,9 +100,10 @@ def test_a_lone_bands_time_is_read_or_doubted(names, is_read, tmp_path):
         (["d_0", "d_1200", "d_600"], [0, 600, 1200], "are in another"),
         (["0", "1200", "600"], [0, 600, 1200], "are in another"),
         (["1", "2", "3"], None, "only count the steps"),
+        (["2024-08-01T10:00Z", "2024-08-01T11:00", "2024-08-01T12:00"], None, "time zone"),
     ],
 )
-def test_bands_that_are_shuffled_or_only_counted_are_doubted(names, times, words, tmp_path):
+def test_bands_that_are_shuffled_counted_or_partly_zoned_are_doubted(names, times, words, tmp_path):
     path = banded(tmp_path / "d.tif", names, [0, 0, 1])
     with pytest.warns(UserWarning, match=words):
         headstart.plan(slices=path, slice_times=times, threshold=0.3, time_unit="s", **WALK)

@@ -229,3 +229,14 @@ def test_water_levels_are_no_depths(tmp_path):
     slices = [saved(tmp_path / f"{time}.tif", -1.5, long_name="water_level") for time in (0, 60)]
     with pytest.warns(UserWarning, match="suggests water levels"):
         escape(slices=slices, threshold=0.3, time_unit="s")
+
+
+def test_the_units_of_several_bands_count_only_if_they_are_alike(tmp_path):
+    def file(*units):
+        speed = xr.DataArray(np.full((2, 4), 1.8), PLACES, attrs={"units": list(units)})
+        speed.to_netcdf(tmp_path / "s.nc")
+        return tmp_path / "s.nc"
+
+    assert escape(speed=file("km/h", "km/h")) == pytest.approx(60)
+    with pytest.warns(UserWarning, match="is not applied"):
+        escape(speed=file("m", "km/h"))

@@ -62,6 +62,11 @@ pub fn explained(error: TiffError) -> anyhow::Error {
             }
             .into()
         }
+        TiffError::DecompressionFailed { reason, .. } if reason.contains("block budget") => {
+            let reason =
+                "a block is longer than its rows: it is damaged, or a mask that GDAL has padded";
+            Conversion::new(reason, "-co TILED=YES -co COMPRESS=DEFLATE").into()
+        }
         TiffError::Io(error, _) => error.into(),
         _ => anyhow!(error).context(DAMAGED),
     }

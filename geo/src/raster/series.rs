@@ -32,7 +32,7 @@ pub struct Member {
     pub is_timed: bool,
     /// What its file calls that time.
     pub time_name: String,
-    /// A band's own name, if it is one of several.
+    /// A band's own name.
     pub label: Option<String>,
     /// Whether it is a whole file or band as the user named it, and not one of several.
     pub is_alone: bool,
@@ -118,7 +118,10 @@ fn lone_band(layer: &Source, band: usize, name: Option<&str>) -> Member {
                 && !layer.to_string().contains(&number.to_string()),
             ..Member::alone(layer, None)
         },
-        stamp => Member::alone(layer, stamp),
+        stamp => Member {
+            label: name.map(str::to_owned),
+            ..Member::alone(layer, stamp)
+        },
     }
 }
 

@@ -228,7 +228,11 @@ fn a_block_is_not_unpacked_past_its_size() {
         (PACKBITS, [129, 0].repeat(100_000)),
         (ZSTD, zstd_zeros(17, 3000)),
     ] {
-        refuses("a.tif", tiff(400, compression, &bomb, &[]), "exceeds");
+        refuses(
+            "a.tif",
+            tiff(400, compression, &bomb, &[]),
+            "longer than its rows",
+        );
     }
     refuses(
         "a.tif",

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 use hdf5_reader::{Hdf5File, OpenOptions};
 use netcdf_reader::{
-    DynStorage, FileStorage, NcAttribute, NcFile, NcGroup, NcOpenOptions, NcSliceInfo,
+    DynStorage, FileStorage, NcAttrValue, NcAttribute, NcFile, NcGroup, NcOpenOptions, NcSliceInfo,
     NcSliceInfoElem, NcType, NcVariable,
 };
 
@@ -200,9 +200,13 @@ pub trait Described {
             .find(|it| it.name.eq_ignore_ascii_case(name))
     }
 
-    /// Empty if there is no such text.
+    /// Empty if there is no such text. Several, as rioxarray leaves of a file's bands, make a list.
     fn text(&self, name: &str) -> String {
-        let text = self.get(name).and_then(|it| it.value.as_string());
+        let text = self.get(name).and_then(|it| match &it.value {
+            NcAttrValue::Strings(all) if all.iter().any(|it| *it != all[0]) => Some(all.join(", ")),
+            NcAttrValue::Strings(all) => all.first().cloned(),
+            other => other.as_string(),
+        });
         text.unwrap_or_default()
             .trim_matches(['\0', ' '])
             .to_owned()

@@ -41,7 +41,7 @@ pub struct System {
 
 impl System {
     pub fn of(file: &File, data: &NcVariable, coordinates: Coordinates) -> Result<Self> {
-        let mapping = mapping(file, data, coordinates.x);
+        let mapping = mapping(file, data, coordinates.x)?;
         let units = coordinates.x.text("units");
         let metres = metres_in(&units);
         let mut crs = mapping.map_or(Ok(None), |it| stated(it))?;
@@ -133,17 +133,43 @@ impl System {
 }
 
 /// The attribute is a name, or a list like `osgb: x y wgs84: lat lon`. Some files leave it out.
-fn mapping<'a>(file: &'a File, data: &NcVariable, x: &NcVariable) -> Option<&'a NcVariable> {
+fn mapping<'a>(
+    file: &'a File,
+    data: &NcVariable,
+    x: &NcVariable,
+) -> Result<Option<&'a NcVariable>> {
     let (own, of_x) = (data.text("grid_mapping"), x.text("grid_mapping"));
     let before_x = own.split_whitespace().take_while(|&word| word != leaf(x));
     let listed = before_x.filter_map(|word| word.strip_suffix(':')).last();
-    let names = [listed.unwrap_or(&own), &of_x, "crs", "spatial_ref"];
+    let find = |names: [&str; 2]| names.into_iter().find_map(|name| file.find(name, data));
+    if let Some(named) = find([listed.unwrap_or(&own), &of_x]) {
+        return Ok(Some(named));
+    }
     let is_mapping = |it: &&NcVariable| {
         let mut keys = AS_TEXT.iter().chain(&AS_CODE).chain(&["grid_mapping_name"]);
         it.ndim() == 0 && keys.any(|key| !it.text(key).is_empty() || !it.numbers(key).is_empty())
     };
-    let named = names.into_iter().find_map(|name| file.find(name, data));
-    named.or_else(|| file.variables.iter().find(is_mapping))
+    let all = file.variables.iter().filter(is_mapping);
+    let Some(first) = find(["crs", "spatial_ref"]).or(all.clone().next()) else {
+        return Ok(None);
+    };
+    // rioxarray leaves the old one in place when it reprojects, and arithmetic drops the link.
+    let system = |it: &NcVariable| stated(it).ok().flatten().map(|crs| crs.name);
+    let group = |it: &'a NcVariable| it.name.strip_suffix(leaf(it));
+    let own = system(first);
+    let differs = |it: &&'a NcVariable| {
+        group(it) == group(first) && system(it).is_some_and(|it| Some(it) != own)
+    };
+    if let Some(other) = all.clone().find(differs) {
+        bail!(
+            "{} and {} state different coordinate systems; name the right one in the attribute \
+             grid_mapping of {}",
+            excerpt(&first.name),
+            excerpt(&other.name),
+            excerpt(&data.name)
+        );
+    }
+    Ok(Some(first))
 }
 
 /// From well-known text or a code. Models write 0 or `-` where they have none.

@@ -74,6 +74,8 @@ fn list_slices(slices: &mut Slices, log: &Log) -> Result<()> {
         slices.unit,
         log,
     );
+    let labels = members.iter().filter_map(|it| it.label.as_deref());
+    doubt_zones(&slices.layers[0], labels, &stamps, log);
     let mut timed = Vec::from_iter(times.into_iter().zip(members));
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
     if let Some([(_, one), (_, other)]) = timed.array_windows().find(|[a, b]| a.0 == b.0) {
@@ -106,6 +108,19 @@ pub fn doubt_time_name(
             .any(|it| key.contains(it))
     {
         log.warn(Warning::ClockTimes(layer.clone()));
+    }
+}
+
+/// Warns of dates of which only some, as they are written in `texts`, have a time zone.
+pub fn doubt_zones<'a>(
+    layer: &Source,
+    texts: impl Iterator<Item = &'a str>,
+    stamps: &[Stamp],
+    log: &Log,
+) {
+    let zoned = texts.filter(|it| time::has_zone(it)).count();
+    if matches!(stamps[0], Stamp::Date(_)) && (1..stamps.len()).contains(&zoned) {
+        log.warn(Warning::MixedZones(layer.clone()));
     }
 }
 

@@ -6,11 +6,11 @@
 use headstart_core::Grid;
 use headstart_core::rounding::rounded_down;
 use headstart_geo::rasterize::{Cover, rasterize};
-use headstart_geo::time::{Stamp, are_padded_clock_times, has_zone};
+use headstart_geo::time::{Stamp, are_padded_clock_times};
 use headstart_geo::vector::{Feature, Features, Interior, Shape};
 use headstart_geo::{Bounds, GridSpec, Point, units};
 
-use super::members::{doubt_time_name, seconds};
+use super::members::{doubt_time_name, doubt_zones, seconds};
 use crate::error::{require, within};
 use crate::hazard::{Caution, Hazard};
 use crate::log::Log;
@@ -97,16 +97,11 @@ pub fn read(
     if stamps.len() > 1 && stamps.iter().all(is_midnight) {
         log.warn(Warning::DatesOnly(given.layer.clone()));
     }
-    if are_padded_clock_times(outlines.features.iter().map(|it| &*it.attributes[column])) {
+    let texts = outlines.features.iter().map(|it| &*it.attributes[column]);
+    if are_padded_clock_times(texts.clone()) {
         log.warn(Warning::ClockTimes(given.layer.clone()));
     }
-    let zoned = outlines
-        .features
-        .iter()
-        .filter(|it| has_zone(&it.attributes[column]));
-    if matches!(stamps[0], Stamp::Date(_)) && (1..stamps.len()).contains(&zoned.count()) {
-        log.warn(Warning::MixedZones(given.layer.clone()));
-    }
+    doubt_zones(&given.layer, texts, &stamps, log);
     let is_open = |shape: &Shape| matches!(shape, Shape::Line(line) if line.first() != line.last());
     let has_gap = |row: &Feature| row.shapes.iter().any(is_open);
     warn_of_rows(&given.layer, outlines, RowFault::OpenOutline, has_gap, log);
