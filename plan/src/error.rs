@@ -252,6 +252,8 @@ pub enum Error {
     Pace(String),
     #[error("{} is negative", excerpt(.0))]
     NegativeDelay(String),
+    #[error("{} is not a number with one unit of time; write it like 90s, 10min or 1.5h", excerpt(.0))]
+    BadDelay(String),
     #[error("{} has no unit; write it like 90s or 10min, or put one unit in the column's name, as in delay_s or delay_min", excerpt(.0))]
     DelayWithoutUnit(String),
     #[error("{} is not a possible speed; leave it blank for the default", excerpt(.0))]

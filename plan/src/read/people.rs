@@ -6,7 +6,9 @@ use headstart_core::Cell;
 use headstart_core::words::trimmed;
 use headstart_geo::scatter::Sites;
 use headstart_geo::text::words;
-use headstart_geo::vector::{Feature, Features, Shape, column_key, coordinate_pairs, is_number};
+use headstart_geo::vector::{
+    Feature, Features, Shape, column_key, coordinate_pairs, is_blank, is_number,
+};
 use headstart_geo::{Bounds, Source, units};
 
 use super::areas::{Counted, extent, warn_if_large};
@@ -323,6 +325,9 @@ fn delay(features: &Features, feature: &Feature, column: usize) -> Result<Option
     let unit = (unit.map(TimeUnit::seconds))
         .or_else(|| units::time_in_name(name))
         .or_else(|| after_delay().map(TimeUnit::seconds));
+    if !is_blank(number) && !is_number(number) {
+        return Err(Error::BadDelay(cell.clone()).at(features.cell_of(feature, column)));
+    }
     let seconds = || match (features.decimal_mark(column).read(number)?, unit) {
         (Some(number), _) if number < 0.0 => Err(Error::NegativeDelay(cell.clone())),
         (Some(number), Some(unit)) => Ok(Some((number * unit).min(1e30))),

@@ -217,6 +217,18 @@ impl Tags<'_> {
         Some(open.min(all - reserved).max(1.0))
     }
 
+    /// OSMnx gives a row that runs against its way the way's tags, and mends only `oneway`.
+    /// A row that joins several ways may run along some and against others.
+    fn as_drawn(self, [forth, back]: [bool; 2]) -> [bool; 2] {
+        if !self.is_set("reversed") || self.is_set("oneway") {
+            return [forth, back];
+        }
+        match self.says("reversed", &["false", "f", "0"]) {
+            true => [forth && back; 2],
+            false => [back, forth],
+        }
+    }
+
     fn implies_one_way(self) -> bool {
         self.says("junction", &["roundabout", "circular"]) || self.says("highway", &["motorway"])
     }
@@ -356,7 +368,7 @@ impl Profile {
             class: joined("highway"),
             for_cars: (!classes.is_empty()).then_some(is_street),
             speed,
-            directions,
+            directions: tags.as_drawn(directions),
             is_shut,
             is_fenced: is_bridge
                 || tags.is_set("tunnel")

@@ -129,6 +129,17 @@ fn names_that_only_look_like_units_and_delays_in_days() {
 }
 
 #[test]
+fn a_delay_in_two_units_is_quoted_whole() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    site.file("p.csv", "x,y,delay\n400015,5000005,1h 30min\n");
+    site.refuses(
+        &format!("{ARRIVAL} --people p.csv"),
+        &["\"1h 30min\"", "like 90s"],
+    );
+}
+
+#[test]
 fn a_unit_in_the_name_of_coordinates_or_of_a_head_count() {
     let site = Site::new();
     row(&site, "a.asc", "9 900 900");

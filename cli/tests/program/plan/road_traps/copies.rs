@@ -143,3 +143,14 @@ fn a_direction_that_was_removed_from_a_table_of_directed_edges() {
     assert!(warnings(&rows).contains("alone for 1 street"));
     assert!(!warnings(&rows[..1]).contains("alone"));
 }
+
+#[test]
+fn a_reversed_row_has_the_directed_tags_of_its_way() {
+    let row = |from: i32, to: i32| {
+        let tags = json!({"highway": "service", "oneway": false, "reversed": from > to,
+            "motor_vehicle:backward": "no"});
+        (json!([[200, from], [200, to]]), tags)
+    };
+    let status = tried(&[row(50, 190), row(190, 50)], "--from 200,180").0;
+    assert_eq!(status, "no_route");
+}
