@@ -176,3 +176,39 @@ def test_two_grid_mappings_with_no_link_to_either_must_agree(tmp_path):
     assert escape(speed=file(32633)) == 30
     with pytest.raises(ValueError, match="different coordinate systems"):
         escape(speed=file(23033))
+
+
+def test_a_system_that_programs_compute_differently_is_doubted_or_refused(tmp_path):
+    home = geopandas.GeoDataFrame(geometry=[shapely.Point(400005, 5000005)], crs=32633)
+    study = {"speed": saved(tmp_path / "s.tif", 1), "exits": "edge"}
+    with pytest.warns(UserWarning, match="kilometres apart"):
+        headstart.plan(people=home.to_crs(3973), **study)
+    with pytest.raises(ValueError, match="cannot convert"):
+        headstart.plan(people=home.to_crs("+proj=merc +R_A +datum=WGS84"), **study)
+
+
+@pytest.mark.filterwarnings("ignore:.*(misstates|not in true metres)")
+@pytest.mark.parametrize(
+    ("terms", "lat", "name"),
+    [
+        ("stere +lat_0=90 +lat_ts=70", 71, "s.tif"),
+        ("stere +lat_0=-90 +lat_ts=-70", -71, "s.tif"),
+        ("stere +lat_0=90 +k=0.994", 80, "s.tif"),
+        ("eqdc +lat_0=40 +lat_1=42 +lat_2=48", 45, "s.tif"),
+        ("tmerc +lat_0=40 +x_0=500000 +units=us-ft", 45, "s.nc"),
+    ],
+)
+def test_a_custom_system_in_keys_or_in_cf_terms(terms, lat, name, tmp_path):
+    system = pyproj.CRS(f"+proj={terms} +lon_0=14 +datum=WGS84")
+    x, y = pyproj.Proj(system)(15, lat)
+    if name == "s.tif":
+        saved(tmp_path / name, 1, Affine(10, 0, x - 5, 0, -10, y + 5), system)
+    else:
+        mapping = {key: it for key, it in system.to_cf().items() if key != "crs_wkt"}
+        feet = {"units": "US_survey_foot"}
+        places = {"y": ("y", [y, y - 10], feet), "x": ("x", [x, x + 10], feet)}
+        speed = xr.DataArray(np.ones((2, 2)), places | {"crs": ((), 0, mapping)}, ("y", "x"))
+        speed.to_netcdf(tmp_path / name)
+    home = geopandas.GeoDataFrame(geometry=[shapely.Point(15, lat)], crs=4326)
+    people = headstart.plan(speed=tmp_path / name, people=home, exits="edge").people
+    assert (people["x"][0], people["y"][0]) == pytest.approx((x, y), abs=0.1)

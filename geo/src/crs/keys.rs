@@ -238,7 +238,14 @@ impl GeoKeys {
         let true_scale = self
             .number(3078)
             .map_or(String::new(), |at| format!("+lat_ts={at}"));
-        let method = match self.code(METHOD)? {
+        let code = self.code(METHOD)?;
+        // A polar stereographic's latitude is that of true scale.
+        let origin = if code == 15 {
+            90f64.copysign(latitude)
+        } else {
+            latitude
+        };
+        let method = match code {
             1 => "tmerc".into(),
             3 => format!("omerc +no_uoff {}", oblique()?),
             7 => format!("merc {true_scale}"),
@@ -247,7 +254,9 @@ impl GeoKeys {
             10 => "laea".into(),
             11 => format!("aea {}", parallels()?),
             12 => "aeqd".into(),
+            13 => format!("eqdc {}", parallels()?),
             14 => "stere".into(),
+            15 => format!("stere +lat_ts={latitude}"),
             16 => "sterea".into(),
             17 => format!("eqc {true_scale}"),
             18 => "cass".into(),
@@ -259,7 +268,7 @@ impl GeoKeys {
             _ => return None,
         };
         Some(format!(
-            "+proj={method} +lat_0={latitude} +lon_0={longitude} +x_0={east} +y_0={north} +k={scale}"
+            "+proj={method} +lat_0={origin} +lon_0={longitude} +x_0={east} +y_0={north} +k={scale}"
         ))
     }
 

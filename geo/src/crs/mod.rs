@@ -128,6 +128,19 @@ impl Crs {
         self.datum.as_ref().is_some_and(|datum| datum.has_shift())
     }
 
+    /// Whether it is defined by a sphere's formula on an ellipsoid, which only some programs heed.
+    pub fn is_disputed(&self) -> bool {
+        let codes = [
+            "EPSG:2163",
+            "EPSG:9311",
+            "EPSG:3973",
+            "EPSG:3974",
+            "EPSG:3975",
+        ];
+        let name = self.name.replace('_', " ");
+        codes.contains(&&*name) || name.contains("National Atlas Equal Area")
+    }
+
     /// Whether it gives an ellipsoid, but neither a datum nor a shift.
     pub fn lacks_datum(&self) -> bool {
         self.datum.as_ref().is_some_and(|datum| datum.is_unstated())
@@ -191,7 +204,7 @@ impl Crs {
         let (from, to) = (&self.name, &into.name);
         ensure!(
             self.projection.is_some() && into.projection.is_some(),
-            "cannot convert from {from} to {to}"
+            "cannot convert from {from} to {to}, since the projection of one is not known; save all layers in one system, such as UTM"
         );
         ensure!(
             self.shares_datum(into),

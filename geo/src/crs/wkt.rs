@@ -90,7 +90,10 @@ impl Crs {
 }
 
 fn projection(wkt: &str) -> Option<(Projection, Option<f64>)> {
-    let mut definition = proj4wkt::wkt_to_projstring(wkt).ok()?;
+    // A remark may put a sphere in the ellipsoid's place, and PROJ then may or may not move latitudes.
+    let mut definition = proj4wkt::wkt_to_projstring(wkt)
+        .ok()
+        .filter(|_| !wkt.contains("+R_"))?;
     match Builder::new().parse(wkt).ok()? {
         Node::GEOGCRS(system) => {
             let degrees = system.unit.map_or(1.0, |unit| unit.factor.to_degrees());

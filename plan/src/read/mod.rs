@@ -117,10 +117,12 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         Given::Cells(terrain, _) => {
             ground::doubt_gaps(terrain, (&people, snap), options, &map, log)
         }
-        Given::Roads(drawn) if drawn.drawing.may_lack_fastest => {
-            people.doubt_own_speeds(options, drawn.drawing.top_speed, log);
+        Given::Roads(drawn) => {
+            if drawn.drawing.may_lack_fastest {
+                people.doubt_own_speeds(options, drawn.drawing.top_speed, log);
+            }
+            people.doubt_queues(options, drawn.drawing.top_speed, log);
         }
-        Given::Roads(_) => {}
     }
     let People {
         columns,

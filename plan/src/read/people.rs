@@ -46,6 +46,15 @@ impl People {
             ));
         }
     }
+
+    /// Warns of those who queue at less than the speed for which the roads' capacities hold.
+    pub fn doubt_queues(&self, options: &Options, top_speed: f64, log: &Log) {
+        let speeds = self.people.iter().filter_map(|it| it.speed);
+        let slow = speeds.filter(|&it| it < top_speed && !units::agree(it, top_speed));
+        if let (Some(_), rows @ 1..) = (&options.questions.queues.mode, slow.count()) {
+            log.warn(Warning::SlowInQueues(rows));
+        }
+    }
 }
 
 /// `marked` are a plain map's people. `sites` gives the ground that areas are spread over.

@@ -152,6 +152,9 @@ pub fn reprojection(
 
 /// Refuses a datum shift that is not known, and warns of one that may be `error` metres off.
 pub fn check_shift(own: &Crs, map: &Crs, error: f64, log: &Log) -> Result<()> {
+    for crs in [own, map].into_iter().filter(|crs| crs.is_disputed()) {
+        log.warn(Warning::DisputedCrs(crs.name.clone()));
+    }
     let is_known = own.shares_datum(map);
     let (own, map) = (own.name.clone(), map.name.clone());
     if !is_known {

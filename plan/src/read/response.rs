@@ -114,9 +114,10 @@ fn curve(rows: &[Row]) -> Result<(Vec<(f64, f64)>, bool)> {
         bail!("its times are in {word}, but must be in s, min or h");
     }
     let is_percent = names[1].contains('%') || names[1].to_lowercase().contains("percent");
-    let mark = match rows.iter().any(|row| row.1[1].contains(',')) {
-        true => DecimalMark::Comma,
-        false => DecimalMark::Unclear,
+    let mark = match [',', '.'].map(|mark| rows.iter().any(|row| row.1[1].contains(mark))) {
+        [true, _] => DecimalMark::Comma,
+        [_, true] => DecimalMark::Unclear,
+        _ => DecimalMark::Either,
     };
     let number = |cell: &str| mark.read(cell)?.ok_or_else(|| anyhow!("a cell is blank"));
     let (mut points, mut has_unit) = (Vec::<(f64, f64)>::new(), true);
@@ -193,6 +194,10 @@ mod tests {
             ("0,0\n60,0,5", "line 2: expected"),
             ("0,0\n60,NA", "blank"),
             ("1O,0.5\n60,1", "not a number"),
+            (
+                "time_s;share\n1.200;50%\n2.400;100%",
+                "could be 1.2 or 1200",
+            ),
             ("days,share\n1,1", "in days"),
         ] {
             let error = format!("{:#}", read(text).unwrap_err());

@@ -34,6 +34,10 @@ pub enum Warning {
     CrsIgnored(Source, String),
     #[error("{0} misstates lengths here by up to {percent:.1}%, and so the times of people and of a spreading hazard", percent = .1 * 100.0)]
     Distortion(String, f64),
+    #[error(
+        "programs compute {0} in two ways that are kilometres apart, so layers may be that far off; convert them to another system with the program that made them"
+    )]
+    DisputedCrs(String),
     #[error("the map cannot be placed on the Earth from {0}, so its lengths are taken as true")]
     NotOnEarth(String),
     #[error("routes.geojson is in the map's own coordinates, since {0} cannot be converted")]
@@ -357,6 +361,8 @@ pub enum Warning {
     EdgeOfRoads,
     #[error("own speeds are above that of the fastest road for {}, who go faster than the limit on every road", count(.0, "row"))]
     Speeding(usize),
+    #[error("own speeds slow {}, but not the roads' capacities, so queues may be too short; to slow the traffic, give the roads a lower speed", count(.0, "row"))]
+    SlowInQueues(usize),
     #[error("{0} has no highway in the area that is studied")]
     NoWays(Source),
     #[error("--speed has no effect: every road has a driving speed of its own")]

@@ -235,16 +235,19 @@ fn as_wkt(mapping: &NcVariable, metres: f64) -> Result<Option<String>> {
         }
         _ => {}
     }
+    // Kilometres are converted, and feet are the system's own unit.
+    let unit = if metres < 1000.0 { metres } else { 1.0 };
     terms.extend(
         ["false_easting", "false_northing"]
-            .map(|name| (name, number(name).unwrap_or(0.0) * metres)),
+            .map(|name| (name, number(name).unwrap_or(0.0) * metres / unit)),
     );
     let terms: String = terms
         .iter()
         .map(|(name, value)| format!("PARAMETER[\"{name}\",{value}],"))
         .collect();
+    let name = if unit == 1.0 { "metre" } else { "unknown" };
     Ok(Some(format!(
-        "PROJCS[\"{kind}\",{},PROJECTION[\"{method}\"],{terms}UNIT[\"metre\",1]]",
+        "PROJCS[\"{kind}\",{},PROJECTION[\"{method}\"],{terms}UNIT[\"{name}\",{unit}]]",
         geographic(mapping)
     )))
 }

@@ -215,3 +215,17 @@ fn the_two_rows_of_a_street_have_the_fewer_lanes() {
         assert_eq!(found, [2.0]);
     }
 }
+
+#[test]
+fn a_driver_who_is_slower_than_the_road_in_a_queue() {
+    let site = site(LATE, &[]);
+    for (speed, flags, is_doubted) in [
+        (15, "--queues unmanaged", true),
+        (25, "--queues unmanaged", false),
+        (15, "", false),
+    ] {
+        site.file("p.csv", format!("x,y,speed_kmh\n50,50,{speed}\n"));
+        let warnings = site.plan(&format!("{STUDY} --people p.csv {flags}")).err;
+        assert_eq!(warnings.contains("queues may be too short"), is_doubted);
+    }
+}
