@@ -250,3 +250,48 @@ def test_a_groups_own_coordinates_hide_those_above_it(tmp_path):
     slices = f"{tmp_path / 'g.nc'}:inner/h"
     result = headstart.plan(slices=slices, threshold=0.3, horizon=120, **WALK)
     assert result.arrival.min() == 60
+
+
+def copied(tmp_path, times, **attributes):
+    """Depths that come at the last of three times, as GDAL copies them from NetCDF."""
+    axes = {name: (name, PLACES[name], {"axis": name.upper()}) for name in PLACES}
+    axes["time"] = ("time", times, attributes)
+    depths = xr.DataArray(np.zeros((3, 2, 4)), axes, ("time", "y", "x"), "h")
+    depths[2] = 1
+    depths.to_netcdf(tmp_path / "h.nc")
+    rasterio.shutil.copy(tmp_path / "h.nc", tmp_path / "h.tif", driver="GTiff")
+    return tmp_path / "h.tif"
+
+
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+def test_bands_keep_the_times_that_they_had_in_netcdf(tmp_path):
+    study = {"slices": copied(tmp_path, [0, 10, 25], units="minutes since 2024-08-14")}
+    study |= {"threshold": 0.3} | WALK
+    assert headstart.plan(**study).arrival.max() == 600
+    with pytest.raises(ValueError, match=r"time.unit"):
+        headstart.plan(**study, time_unit="h")
+    with pytest.warns(UserWarning, match=r"slice.times"):
+        headstart.plan(**study, time_unit="h", slice_times=[0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("times", "attributes"),
+    [
+        ([0, 10, 25], {}),
+        (np.float32(1_090_000 + np.arange(3) / 6), {"units": "hours since 1900-01-01"}),
+    ],
+)
+def test_copied_times_that_are_bare_or_rounded_are_not_used(times, attributes, tmp_path):
+    slices = copied(tmp_path, times, **attributes)
+    with pytest.raises(ValueError, match=r"slice.times"):
+        headstart.plan(slices=slices, threshold=0.3, time_unit="h", **WALK)
+
+
+@pytest.mark.filterwarnings("ignore:.*(coordinate system|last slice)")
+def test_names_that_replace_copied_times_are_doubted(tmp_path):
+    files = [tmp_path / f"h_{step}.tif" for step in range(2)]
+    for step, path in enumerate(files):
+        with rasterio.open(saved(path, step, NETCDF_DIM_time=10 * step), "r+") as file:
+            file.update_tags(**{"time#units": "minutes since 2024-08-14"})
+    with pytest.warns(UserWarning, match="numbers in their names"):
+        headstart.plan(slices=files, threshold=0.3, time_unit="h", **WALK)

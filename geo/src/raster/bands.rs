@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use tiff_reader::{Ifd, TiffFile};
 
+use super::band_time::TimeTags;
 use super::blocks::explained;
 use super::coding::{Coding, term};
 use super::geotiff::{
@@ -40,7 +41,7 @@ pub fn role_of(key: &str) -> Option<&str> {
     match key {
         _ if units::KEYS.contains(&key) => Some("units"),
         _ if DIRECTION_KEYS.contains(&key) => Some("direction"),
-        _ => TEXT_KEYS.contains(&key).then_some(key),
+        _ => (TEXT_KEYS.contains(&key) || TimeTags::has_key(key)).then_some(key),
     }
 }
 
@@ -61,6 +62,7 @@ pub struct Notes {
     pub is_alpha: bool,
     pub is_depth: Option<bool>,
     pub cell_methods: Option<String>,
+    pub time: TimeTags,
 }
 
 pub struct Page {
@@ -103,6 +105,7 @@ impl Notes {
                             .or(self.is_depth)
                             .or(is_downwards(&text).then_some(true));
                     }
+                    _ if TimeTags::has_key(role) => self.time.insert(role, item.text()?),
                     _ => {}
                 }
                 return Ok(());
@@ -125,6 +128,7 @@ impl Notes {
             is_alpha: self.is_alpha || other.is_alpha,
             is_depth: self.is_depth.or(other.is_depth),
             cell_methods: self.cell_methods.or(other.cell_methods),
+            time: self.time.or(other.time),
         }
     }
 }

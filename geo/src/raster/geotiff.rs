@@ -13,6 +13,7 @@ use super::sidecar::Sidecar;
 use super::{Kind, Raster, integer_ends, with_neighbours};
 use crate::crs::{Crs, GeoKeys};
 use crate::error::Conversion;
+use crate::time::Stamp;
 use crate::{GridSpec, MAX_CELLS, check_size, part};
 
 const WHITE_IS_ZERO: u16 = 0;
@@ -69,6 +70,11 @@ impl Tiff {
 
     pub fn name(&self, band: usize) -> Option<&str> {
         self.bands[band].notes.name.as_deref()
+    }
+
+    /// The time that a band had in the NetCDF file that it was copied from.
+    pub fn copied_time(&self, band: usize) -> Option<Stamp> {
+        self.bands[band].notes.time.stamp()
     }
 
     /// Unless told otherwise, GDAL marks the last of any four bands of bytes as alpha. Taken for

@@ -1,6 +1,7 @@
 //! Rasters, one file a format.
 
 mod ascii;
+mod band_time;
 mod bands;
 mod blocks;
 mod coding;

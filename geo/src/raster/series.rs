@@ -87,7 +87,10 @@ fn of_tiff(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Res
             _ => error,
         };
         let band = tiff.choose(name).map_err(hint)?;
-        return Ok(vec![lone_band(layer, band, tiff.name(band))]);
+        let mut member = lone_band(layer, band, tiff.name(band));
+        // A file of one band is still timed by its own name, which counts from the user's time 0.
+        member.is_timed |= tiff.copied_time(band).is_some();
+        return Ok(vec![member]);
     }
     tiff.check_series()?;
     let names = bands
@@ -100,11 +103,10 @@ fn of_tiff(layer: &Source, path: &Path, name: Option<&str>, along: Along) -> Res
             format!("{}:#{}", path.display(), band + 1),
         );
         let stamp = tiff.name(band).and_then(Stamp::parse);
+        let stamp = stamp.filter(|_| !is_doubtful).or(tiff.copied_time(band));
         Member {
             label: tiff.name(band).map(str::to_owned),
-            ..Member::among(name, stamp.filter(|_| !is_doubtful), move || {
-                tiff.read(band)
-            })
+            ..Member::among(name, stamp, move || tiff.read(band))
         }
     };
     Ok(bands.into_iter().map(member).collect())

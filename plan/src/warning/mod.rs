@@ -445,7 +445,7 @@ pub enum Warning {
     )]
     StretchedSlices(Source),
     #[error(
-        "{0} has no time that can be read, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
+        "{0} has no time that can be used, so all slices are timed by the numbers in their names, and not by what their files state; if those only count the steps, give --slice-times"
     )]
     TimedByNames(Source),
     #[error("the slices' numbers are taken for times, so {0} is at {time}. If they only count the steps, that is wrong; --slice-times FIRST:STEP confirms or corrects it", time = duration(*.1))]

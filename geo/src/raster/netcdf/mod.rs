@@ -21,6 +21,7 @@ use crate::text::{for_shell, words};
 use crate::time::Stamp;
 use crate::{GridSpec, check_size, part, units};
 use axes::Axes;
+pub(super) use axes::is_time_name;
 use file::{Described, File};
 use packing::Packing;
 use placement::Placement;
