@@ -15,6 +15,7 @@ mod elevation;
 mod exits;
 mod ground;
 mod hazard;
+mod named_system;
 mod open;
 mod paint;
 mod pairs;

@@ -6,6 +6,7 @@ use headstart_geo::crs::Crs;
 use headstart_geo::vector::{Features, System};
 use headstart_geo::{Bounds, Point, Source};
 
+use super::named_system;
 use crate::log::Log;
 use crate::options::values::AssumedCrs;
 use crate::{Error, Result, Warning};
@@ -70,6 +71,15 @@ impl Target<'_> {
             (&features.system, system.as_ref().filter(is_other))
         {
             log.warn(Warning::NotWgs84(layer.clone(), own.name.clone()));
+        }
+        if let Some(used) = system.as_ref().or(self.crs).filter(|_| features.is_table)
+            && let Some(column) = named_system::other(features, used, bounds)
+        {
+            log.warn(Warning::NamedSystem(
+                layer.clone(),
+                column.clone(),
+                used.name.clone(),
+            ));
         }
         match (system, self.crs) {
             // A table has no place to state one.

@@ -107,6 +107,8 @@ pub enum Warning {
     NotHeads(Source, String),
     #[error("{0}: the name {name} suggests a unit, but coordinates are read in the map's own, of {unit} m, and so may be misplaced", name = excerpt(.1), unit = number(*.2, 4))]
     CoordinateUnit(Source, String, f64),
+    #[error("{0} is read in {2}, but its column {name} names another system, so its rows may be misplaced; save it as CSV with a .prj, or as a GeoPackage", name = excerpt(.1))]
+    NamedSystem(Source, String, String),
     #[error("{0} lists two-way streets once each way, but has one row alone for {lines}, which cars take both ways: {list}. To stop one direction, set oneway on the other", lines = count(.1.len(), "street"), list = some_of(.1))]
     LoneDirections(Source, Vec<String>),
     #[error("{0}: {rows} without coordinates, and so with no effect: {list}", rows = count(.1.len(), "row"), list = some_of(.1))]
@@ -304,7 +306,7 @@ pub enum Warning {
     )]
     BareNodes(Source),
     #[error(
-        "{0} comes from OpenStreetMap, but lines do not hold its gates and other barriers; give the .osm or .pbf file to have those"
+        "{0} seems to come from OpenStreetMap, but lines do not hold its gates and other barriers; give the .osm or .pbf file to have those"
     )]
     ExportedOsm(Source),
     #[error("{0}: {lines} with no known class of road, and open to all: {list}", lines = count(.1.len(), "line"), list = some_of(.1))]
@@ -379,6 +381,10 @@ pub enum Warning {
         "{0}: the column {1} is not read, so roads may pass too much; name it lanes, or width with its unit in each cell"
     )]
     UnusedWidth(Source, String),
+    #[error(
+        "{0} may measure in feet, but its widths are read as metres, so roads may pass too much; write the unit in each cell"
+    )]
+    WidthInFeet(Source),
     #[error("--capacity-attribute gives no capacity for {}, whose lanes, class or width are used instead", count(.0, "line"))]
     BlankCapacities(usize),
     #[error("a capacity of {} an hour is more than any road has; is it nodata, or for a whole day?", number(*.0, 0))]

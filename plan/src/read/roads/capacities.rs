@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use headstart_core::network::queues::Refuge;
 use headstart_geo::segment::{Segment, SegmentIndex};
 use headstart_geo::text::words;
-use headstart_geo::vector::{Feature, Features, Shape, column_key, is_blank, is_number};
+use headstart_geo::vector::{Feature, Features, Shape, System, column_key, is_blank, is_number};
 use headstart_geo::{Source, units};
 
 use super::is_tag;
@@ -15,6 +15,7 @@ use crate::options::values::{ExitChoice, Place};
 use crate::read::vectors::Vectors;
 use crate::roads::Roads;
 use crate::roads::capacity::most_flow;
+use crate::roads::profile::By;
 use crate::warning::RowFault;
 use crate::{Error, Options, Result, Warning};
 
@@ -97,6 +98,9 @@ pub fn doubt(
         {
             log.warn(Warning::UnusedWidth(layer.clone(), column.clone()));
         }
+        if by == By::Foot && name.is_none() && may_be_in_feet(features, roads.unit) {
+            log.warn(Warning::WidthInFeet(layer.clone()));
+        }
         if let Some(name) = name.filter(|it| is_summed(it)) {
             log.warn(Warning::UnitInName(layer.clone(), name.to_owned()));
         }
@@ -141,6 +145,24 @@ fn unused_width(features: &Features) -> Option<&String> {
         is_alike && !name.contains(':') && !is_tag(name) && has_numbers()
     };
     Some(features.columns.iter().enumerate().find(is_one)?.1)
+}
+
+/// Whether widths are bare numbers in a layer whose system, or some column of units, is in feet.
+fn may_be_in_feet(features: &Features, map_unit: f64) -> bool {
+    let unit = match &features.system {
+        System::Stated(own) => own.unit,
+        _ => Some(map_unit),
+    };
+    let is_foot = |metres: Option<f64>| metres.is_some_and(|it| units::agree(it, 0.3048));
+    let has = |is_named: fn(&str) -> bool, test: &dyn Fn(&str) -> bool| {
+        let mut columns = features.columns.iter().enumerate();
+        columns.any(|(at, name)| {
+            is_named(&column_key(name))
+                && features.features.iter().any(|it| test(&it.attributes[at]))
+        })
+    };
+    has(|key| key == "width", &is_number)
+        && (is_foot(unit) || has(|key| key.contains("unit"), &|it| is_foot(units::metres(it))))
 }
 
 /// Warns of refuges whose room may count twice, as after a join, a merge of two lists, or a split into parts.

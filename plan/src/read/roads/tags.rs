@@ -24,6 +24,8 @@ const ONE_WAY: [&str; 8] = [
 const NOT_FOR_ALL: [&str; 10] =
     ["motorway", "footway", "path", "cycleway", "pedestrian", "steps", "rail", "ferry", "standardgauge", "construction"];
 
+const ACCESS: [&str; 4] = ["access", "foot", "vehicle", "motorcar"];
+
 const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
 
 /// The name that a shapefile gives a key's column, unless other keys share it.
@@ -122,7 +124,8 @@ impl TagColumns {
             && (!others.is_empty()
                 || column("osm_id").is_some()
                 || features.columns.iter().any(|it| it == "@id"));
-        if is_osm {
+        // Ids have many names, and are often dropped.
+        if is_osm || column("highway").is_some() {
             log.warn(Warning::ExportedOsm(layer.clone()));
         }
         // Beside `oneway`, a column is doubted only if it says which way a line is driven, or says more.
@@ -237,7 +240,11 @@ impl TagColumns {
             others.filter_map(|(key, value)| Some((*KEYS.iter().find(|&&it| it == key)?, value)));
         let mut tags = osm::Tags::new();
         for tag in own.chain(others) {
-            if !is_blank(&tag.1) && !tags.contains(&tag) {
+            // Python's blank is `None`, with a capital.
+            let is_ban = tag.1 == "none"
+                && !tag.0.starts_with("oneway")
+                && ACCESS.iter().any(|it| tag.0.ends_with(it));
+            if (is_ban || !is_blank(&tag.1)) && !tags.contains(&tag) {
                 tags.push(tag);
             }
         }

@@ -188,3 +188,26 @@ fn a_table_with_nul_bytes_is_called_damaged() {
         &["p.csv", "NUL bytes"],
     );
 }
+
+#[test]
+fn a_system_that_a_table_names_is_doubted_unless_it_is_in_use() {
+    let site = Site::new();
+    row(&site, "a.asc", "9 900 900");
+    for (columns, cell, is_doubted) in [
+        ("x_nad27,y_nad27,n", "1", true),
+        ("x,y,geodeticDatum", "NAD27", true),
+        ("x,y,epsg", "26710", true),
+        ("x,y,epsg", "32610.0", false),
+        ("x,y,datum", "WGS84", false),
+        ("x,y,Datum", "14.08.2024", false),
+    ] {
+        site.file("p.csv", format!("{columns}\n400015,5000005,{cell}\n"));
+        let flags = "--arrival a.asc --time-unit s --exits edge --people p.csv --crs EPSG:32610";
+        let warnings = site.plan(flags).err;
+        assert_eq!(
+            warnings.contains("names another"),
+            is_doubted,
+            "{columns} {warnings}"
+        );
+    }
+}

@@ -171,7 +171,8 @@ fn attributes_that_would_close_or_slow_a_road_are_not_passed_over() {
         let mut tags = tags;
         tags["highway"] = "service".into();
         let (_, warnings) = tried(&[(json!([[350, 50], [350, 150]]), tags)], "");
-        let is_doubted = warnings.contains("roads.geojson");
+        let is_doubted =
+            (warnings.lines()).any(|it| it.contains("roads.geojson") && !it.contains("gates"));
         assert_eq!(is_doubted, words.is_some(), "{words:?} {warnings}");
         assert!(warnings.contains(words.unwrap_or_default()), "{warnings}");
     }
@@ -444,5 +445,15 @@ fn classes_that_are_not_read_are_doubted() {
         );
         site.features("roads.geojson", &[line]);
         assert!(site.plan(STUDY).err.contains(column));
+    }
+}
+
+#[test]
+fn none_is_a_ban_unless_it_is_pythons_blank() {
+    for (value, status) in [("none", "no_route"), ("None", "escapes")] {
+        let tags = json!({"highway": "service", "motor_vehicle": value});
+        let (found, warnings) = tried(&[(json!([[200, 50], [200, 150]]), tags)], "--from 200,140");
+        assert_eq!(found, status);
+        assert!(warnings.contains("gates"), "with no ids either: {warnings}");
     }
 }

@@ -229,3 +229,19 @@ fn a_driver_who_is_slower_than_the_road_in_a_queue() {
         assert_eq!(warnings.contains("queues may be too short"), is_doubted);
     }
 }
+
+#[test]
+fn bare_widths_may_be_in_feet() {
+    for (tags, is_doubted) in [
+        (json!({"width": 10, "width_units": "ft"}), true),
+        (json!({"width": "10 ft", "width_units": "ft"}), false),
+        (json!({"width": 10, "width_units": "m"}), false),
+    ] {
+        let site = site(LATE, &[(json!([[50, 50], [50, 150]]), tags)]);
+        let study = STUDY.replace("car --speed 10", "foot");
+        let warnings = site
+            .plan(&format!("{study} --from 50,50 --queues unmanaged"))
+            .err;
+        assert_eq!(warnings.contains("in feet"), is_doubted, "{warnings}");
+    }
+}
