@@ -278,10 +278,13 @@ def test_bands_keep_the_times_that_they_had_in_netcdf(tmp_path):
     ("times", "attributes"),
     [
         ([0, 10, 25], {}),
+        ([0, 10, 25], {"units": "hours since 2024-08-14", "scale_factor": 1 / 60}),
+        ([0, 10, 25], {"units": "hours", "add_offset": -1.0}),
+        ([0, 10, 25], {"units": "hours", "standard_name": "forecast_reference_time"}),
         (np.float32(1_090_000 + np.arange(3) / 6), {"units": "hours since 1900-01-01"}),
     ],
 )
-def test_copied_times_that_are_bare_or_rounded_are_not_used(times, attributes, tmp_path):
+def test_copied_times_that_may_be_wrong_are_not_used(times, attributes, tmp_path):
     slices = copied(tmp_path, times, **attributes)
     with pytest.raises(ValueError, match=r"slice.times"):
         headstart.plan(slices=slices, threshold=0.3, time_unit="h", **WALK)

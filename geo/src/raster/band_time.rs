@@ -7,6 +7,14 @@ use crate::time::Stamp;
 
 const DIMENSION: &str = "NETCDF_DIM_";
 
+const ATTRIBUTES: [&str; 5] = [
+    "units",
+    "calendar",
+    "standard_name",
+    "scale_factor",
+    "add_offset",
+];
+
 /// How a dimension's definition ends if its values are in single precision.
 const FLOAT: &str = ",5}";
 
@@ -17,8 +25,7 @@ pub struct TimeTags(BTreeMap<String, String>);
 impl TimeTags {
     pub fn has_key(key: &str) -> bool {
         let variable = match key.split_once('#') {
-            Some((variable, "units" | "calendar")) => Some(variable),
-            Some(_) => None,
+            Some((variable, attribute)) => ATTRIBUTES.contains(&attribute).then_some(variable),
             // The list of all the steps is stale once some bands have been picked.
             None => (key.strip_prefix(DIMENSION)).filter(|it| !it.ends_with("_VALUES")),
         };
@@ -42,7 +49,12 @@ impl TimeTags {
             return None;
         };
         let value: f64 = tag(format!("{DIMENSION}{name}")).parse().ok()?;
-        let [units, calendar] = ["units", "calendar"].map(|it| tag(format!("{name}#{it}")));
+        let [units, calendar, meaning, scale, offset] =
+            ATTRIBUTES.map(|it| tag(format!("{name}#{it}")));
+        // GDAL copies the number as it is stored.
+        if !scale.is_empty() || !offset.is_empty() || meaning == "forecast_reference_time" {
+            return None;
+        }
         let stamp = Stamp::in_units(value, units, calendar)?;
         let error = value.abs() * f64::from(f32::EPSILON) * stamp.unit()?;
         let is_rounded = error > 1.0 && tag(format!("{DIMENSION}{name}_DEF")).ends_with(FLOAT);

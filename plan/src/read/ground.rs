@@ -12,6 +12,7 @@ use headstart_geo::vector::{Feature, Features, Shape, is_blank};
 use headstart_geo::{Point, Source, units};
 
 use super::paint::{Drawn, painted, slow_lines, top_speed, with_speeds};
+use super::passed_closures::can_be_passed;
 use super::people::People;
 use super::rasters::Rasters;
 use super::vectors::{Vectors, warn_of_rows};
@@ -222,6 +223,10 @@ pub fn restrict(
             if (1..features.features.len()).contains(&idle.len()) {
                 log.warn(Warning::IdleClosures(layer.clone(), idle));
             }
+            let is_passed = |shape| can_be_passed(shape, map, &|cell| terrain.is_floor(cell));
+            let passed = (features.features.iter()).filter(|row| row.shapes.iter().any(is_passed));
+            let rows = passed.map(|row| features.place_of(row)).collect();
+            log.warn_of(layer, RowFault::PassedClosure, rows);
         }
         let (cells, shapes) = (
             rasters.mask(layer, Cover::Touched, vectors, log)?,

@@ -19,6 +19,7 @@ mod named_system;
 mod open;
 mod paint;
 mod pairs;
+mod passed_closures;
 mod people;
 mod placing;
 mod pockets;

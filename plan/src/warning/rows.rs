@@ -25,6 +25,10 @@ pub enum RowFault {
     #[error("with a door that is narrower than --body, which its cells may still let through")]
     NarrowDoor,
     #[error(
+        "with a point or a line that people may pass beside, since it takes only the cells that it touches; to close a street, draw right across it, or give a polygon"
+    )]
+    PassedClosure,
+    #[error(
         "with a copy of a road that is not for this way of travel, which makes an exit of any road that passes under or over it"
     )]
     LeftOut,

@@ -284,3 +284,32 @@ fn lines_in_a_projection_that_cannot_be_computed() {
         assert!(warns(&site, &flags, "lengths are taken as true"));
     }
 }
+
+#[test]
+fn a_closure_that_leaves_its_street_open() {
+    let site = Site::new();
+    // A street of three cells and a lane of one, with a side street.
+    let rows = [
+        "00000000", "11111111", "11111111", "11111111", "00000000", "00000000", "00000000",
+        "00000000", "11111111", "00010000", "00010000",
+    ];
+    let rows = rows.map(|it| Vec::from_iter(it.chars().map(String::from)).join(" "));
+    site.grid("streets.asc", (0.0, 0.0), 10.0, &rows.join(" / "));
+    site.grid("a.asc", (0.0, 0.0), 110.0, "900");
+    for (kind, points, is_passed) in [
+        ("Point", json!([35, 85]), true),
+        ("Point", json!([35, 75]), true),
+        ("Point", json!([55, 25]), false),
+        ("LineString", json!([[15, 85], [65, 85]]), true),
+        ("LineString", json!([[35, 65], [35, 85]]), true),
+        ("LineString", json!([[35, 65], [35, 105]]), false),
+        ("LineString", json!([[35, 71], [35, 99]]), false),
+        ("LineString", json!([[15, 65], [55, 105]]), false),
+        ("LineString", json!([[15, 25], [65, 25]]), false),
+        ("LineString", json!([[15, 15], [65, 15]]), true),
+    ] {
+        site.features("shut.json", &[(kind, points.clone(), json!({}))]);
+        let flags = "--walkable streets.asc --arrival a.asc --time-unit s --crs local --exits edge --closed shut.json";
+        assert_eq!(warns(&site, flags, "pass beside"), is_passed, "{points}");
+    }
+}
