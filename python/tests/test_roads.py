@@ -10,6 +10,7 @@ from shapely import LineString, Point, box
 import headstart
 
 
+@pytest.mark.filterwarnings("ignore:.*gates and other barriers")
 def test_an_osmnx_frame_of_edges_is_driven_as_it_is_tagged():
     a, b, c = (500000, 4000000), (500100, 4000000), (500200, 4000000)
     edges = geopandas.GeoDataFrame(

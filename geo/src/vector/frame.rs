@@ -29,6 +29,7 @@ pub fn read(held: &Features, coordinates: CoordinateColumns) -> Result<Features>
         let point = number(pair.x)?.zip(number(pair.y)?);
         feature.shapes = Vec::from_iter(point.map(|(x, y)| Shape::Point(Point::new(x, y))));
     }
+    read.x_column = Some(pair.x);
     if pair.degrees {
         read.system = System::Degrees;
     }

@@ -79,6 +79,8 @@ pub struct Features {
     pub system: System,
     /// Whether the coordinates are among the columns.
     pub is_table: bool,
+    /// The one of those that gave each row its x.
+    pub x_column: Option<usize>,
     /// What was left out or guessed.
     pub warnings: Vec<String>,
     /// One for each column, once the file is read.
@@ -92,6 +94,7 @@ impl Features {
             features,
             system,
             is_table: false,
+            x_column: None,
             warnings: Vec::new(),
             readings: Vec::new(),
         }

@@ -115,6 +115,7 @@ pub fn gather(
 /// Gives each row the point that its cells hold.
 pub fn place(mut table: Features, header: &Header) -> Result<Features> {
     let (x, y) = (header.pair.x, header.pair.y);
+    table.x_column = Some(x);
     for at in 0..table.features.len() {
         let feature = &table.features[at];
         let number = |column: usize| {

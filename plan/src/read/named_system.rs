@@ -4,42 +4,65 @@ use std::collections::HashSet;
 
 use headstart_geo::Bounds;
 use headstart_geo::crs::Crs;
-use headstart_geo::vector::{Features, column_key, coordinate_pairs, is_blank};
+use headstart_geo::vector::{Features, column_key, is_blank};
 
 /// Those that are tens of metres or more from WGS 84, as they are written in columns' names.
 #[rustfmt::skip]
-const OLD_DATUMS: [&str; 12] = [
-    "nad27", "ed50", "osgb", "agd66", "agd84", "sad69", "nzgd49", "dhdn", "tokyo", "pulkovo", "gcj", "bd09",
+const OLD_DATUMS: [&str; 13] = [
+    "nad27", "nad1927", "ed50", "osgb", "agd66", "agd84", "sad69", "nzgd49", "dhdn", "tokyo", "pulkovo", "gcj", "bd09",
 ];
 /// These are within 2 m of WGS 84.
-const NEW_DATUMS: [&str; 5] = ["wgs", "nad83", "etrs", "gda", "sirgas"];
-const SYSTEM_COLUMNS: [&str; 5] = ["datum", "epsg", "crs", "srs", "srid"];
+const NEW_DATUMS: [&str; 6] = ["wgs", "nad83", "nad1983", "etrs", "gda", "sirgas"];
+/// The columns whose numbers are codes, if that is their whole name.
+const OF_CODES: [&str; 6] = ["epsg", "epsgcode", "crs", "srs", "srid", "wkid"];
+const OF_NAMES: [&str; 5] = [
+    "datum",
+    "projection",
+    "coordsys",
+    "coordinatesys",
+    "spatialref",
+];
 
-/// A column that names another system than the `used` one. `area` is that of the rows.
+/// A column that may name another system than the `used` one. `area` is that of the rows.
 pub fn other<'a>(table: &'a Features, used: &Crs, area: Bounds) -> Option<&'a String> {
     let own = column_key(&used.name);
-    let is_old = |text: &str| {
-        let key = column_key(text);
-        (OLD_DATUMS.iter()).any(|it| key.contains(it) && !own.contains(it))
+    let is_other_code = |code: &str| Crs::parse(code).is_ok_and(|it| !it.agrees_with(used, area));
+    let has_other_code = |key: &str| {
+        let code = key
+            .split_once("epsg")?
+            .1
+            .split(|it: char| !it.is_ascii_digit())
+            .next()?;
+        (!code.is_empty()).then(|| is_other_code(code))
     };
-    let pairs = coordinate_pairs(&table.columns);
-    let mut names = pairs.iter().map(|pair| &table.columns[pair.x]);
-    if names.clone().all(|it| is_old(it)) && !pairs.is_empty() {
-        return names.next();
+    let name = &table.columns[table.x_column?];
+    let key = column_key(name);
+    if has_other_code(&key) == Some(true)
+        || OLD_DATUMS
+            .iter()
+            .any(|it| key.contains(it) && !own.contains(it))
+    {
+        return Some(name);
     }
-    let is_other = |cell: &str| match Crs::parse(cell.trim_end_matches(".0")) {
-        Ok(named) => !named.agrees_with(used, area),
-        Err(_) => {
-            let is_new = NEW_DATUMS.iter().any(|it| column_key(cell).starts_with(it));
-            is_old(cell) || is_new && OLD_DATUMS.iter().any(|it| own.contains(it))
+    let has = |text: &str, datums: &[&str]| datums.iter().any(|it| text.contains(it));
+    // Words that are not understood are doubted too. In German, a `Datum` is a date.
+    let is_other = |cell: &str, has_codes: bool| {
+        let key = column_key(cell);
+        if key.starts_with(|it: char| it.is_ascii_digit()) {
+            return has_codes && is_other_code(cell.trim_end_matches(".0"));
         }
+        let is_alike = own.contains(&key) || has(&key, &NEW_DATUMS) && !has(&own, &OLD_DATUMS);
+        has_other_code(&key).unwrap_or(!is_alike)
     };
     let names_one = |&(at, name): &(usize, &String)| {
         let key = column_key(name);
-        let cells = table.features.iter().map(|row| &*row.attributes[at]);
-        let mut seen = HashSet::new();
-        (SYSTEM_COLUMNS.iter()).any(|it| key.starts_with(it) || key.ends_with(it))
-            && (cells.filter(|it| !is_blank(it) && seen.insert(*it))).any(is_other)
+        let is_named = has(&key, &OF_NAMES)
+            || OF_CODES
+                .iter()
+                .any(|it| key.starts_with(it) || key.ends_with(it));
+        let (mut seen, has_codes) = (HashSet::new(), OF_CODES.contains(&&*key));
+        let mut cells = table.features.iter().map(|row| &*row.attributes[at]);
+        is_named && cells.any(|it| !is_blank(it) && seen.insert(it) && is_other(it, has_codes))
     };
     Some(table.columns.iter().enumerate().find(names_one)?.1)
 }

@@ -72,7 +72,7 @@ impl Target<'_> {
         {
             log.warn(Warning::NotWgs84(layer.clone(), own.name.clone()));
         }
-        if let Some(used) = system.as_ref().or(self.crs).filter(|_| features.is_table)
+        if let Some(used) = system.as_ref().or(self.crs)
             && let Some(column) = named_system::other(features, used, bounds)
         {
             log.warn(Warning::NamedSystem(

@@ -1,8 +1,6 @@
 //! The layers of features, which are all read at the start since they help to choose the map.
 
-use headstart_geo::vector::{
-    CoordinateColumns, Feature, Features, Hints, System, coordinate_pairs,
-};
+use headstart_geo::vector::{CoordinateColumns, Feature, Features, Hints, System};
 use headstart_geo::{Bounds, Source, units};
 
 use crate::log::Log;
@@ -53,10 +51,7 @@ impl Vectors {
                 _ => assumed,
             };
             let unit = system.and_then(|it| it.unit).unwrap_or(map.unit);
-            let named = options.people.coordinates.as_ref();
-            let column = (named.and_then(|(x, _)| table.column(x).ok()))
-                .or_else(|| Some(coordinate_pairs(&table.columns).first()?.x));
-            if let Some(name) = column.map(|at| &table.columns[at])
+            if let Some(name) = table.x_column.map(|at| &table.columns[at])
                 && units::in_name(name, units::metres).is_some_and(|it| !units::agree(it, unit))
             {
                 log.warn(Warning::CoordinateUnit(layer.clone(), name.clone(), unit));

@@ -107,7 +107,7 @@ pub enum Warning {
     NotHeads(Source, String),
     #[error("{0}: the name {name} suggests a unit, but coordinates are read in the map's own, of {unit} m, and so may be misplaced", name = excerpt(.1), unit = number(*.2, 4))]
     CoordinateUnit(Source, String, f64),
-    #[error("{0} is read in {2}, but its column {name} names another system, so its rows may be misplaced; save it as CSV with a .prj, or as a GeoPackage", name = excerpt(.1))]
+    #[error("{0} is read in {2}, but its column {name} may name another system, so its rows may be misplaced; give it as CSV with a .prj beside it, or as a GeoPackage", name = excerpt(.1))]
     NamedSystem(Source, String, String),
     #[error("{0} lists two-way streets once each way, but has one row alone for {lines}, which cars take both ways: {list}. To stop one direction, set oneway on the other", lines = count(.1.len(), "street"), list = some_of(.1))]
     LoneDirections(Source, Vec<String>),

@@ -12,6 +12,7 @@ use super::is_tag;
 use crate::log::Log;
 use crate::options::RoadOptions;
 use crate::options::values::{ExitChoice, Place};
+use crate::read::columns::is_cut_in;
 use crate::read::vectors::Vectors;
 use crate::roads::Roads;
 use crate::roads::capacity::most_flow;
@@ -135,7 +136,7 @@ fn unused_width(features: &Features) -> Option<&String> {
         // OpenStreetMap's other keys, such as `cycleway:width`, are those of something else.
         let is_alike = ["width", "lanes"]
             .iter()
-            .any(|it| column_key(name).contains(it));
+            .any(|it| column_key(name).contains(it) || is_cut_in(name, it));
         let has_numbers = || {
             features
                 .features
@@ -219,6 +220,8 @@ pub fn warn_of_idle_capacities(options: &Options, vectors: &Vectors, log: &Log) 
     let is_alike = |name: &&String| {
         let key = column_key(name);
         key.contains("capac")
+            || is_cut_in(name, "capacity")
+            || key.contains("evac")
             || key.contains("kapaz")
             || key.starts_with("max")
             || key.contains("occup")

@@ -197,6 +197,11 @@ fn a_system_that_a_table_names_is_doubted_unless_it_is_in_use() {
         ("x_nad27,y_nad27,n", "1", true),
         ("x,y,geodeticDatum", "NAD27", true),
         ("x,y,epsg", "26710", true),
+        ("x_epsg26710,y_epsg26710,n", "1", true),
+        ("x,y,coord_datum_cd", "North American Datum 1927", true),
+        ("x,y,crs", "+init=epsg:26710", true),
+        ("x,y,crs", "EPSG 32610", false),
+        ("x,y,crs_score", "2154", false),
         ("x,y,epsg", "32610.0", false),
         ("x,y,datum", "WGS84", false),
         ("x,y,Datum", "14.08.2024", false),
@@ -205,7 +210,7 @@ fn a_system_that_a_table_names_is_doubted_unless_it_is_in_use() {
         let flags = "--arrival a.asc --time-unit s --exits edge --people p.csv --crs EPSG:32610";
         let warnings = site.plan(flags).err;
         assert_eq!(
-            warnings.contains("names another"),
+            warnings.contains("name another"),
             is_doubted,
             "{columns} {warnings}"
         );

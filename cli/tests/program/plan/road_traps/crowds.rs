@@ -160,6 +160,7 @@ fn a_refuge_that_is_listed_twice_is_told_of() {
 fn widths_and_capacities_that_are_not_read_as_they_are_named() {
     for (column, flags, words) in [
         ("width_ft", "", "width_ft is not read"),
+        ("roadway_wi", "", "roadway_wi is not read"),
         ("NUM_LANES", "", "NUM_LANES is not read"),
         ("cap_3h", "--capacity-attribute cap_3h", "another unit"),
         ("cap2way", "--capacity-attribute cap2way", "another unit"),
@@ -243,5 +244,18 @@ fn bare_widths_may_be_in_feet() {
             .plan(&format!("{study} --from 50,50 --queues unmanaged"))
             .err;
         assert_eq!(warnings.contains("in feet"), is_doubted, "{warnings}");
+    }
+}
+
+#[test]
+fn a_capacity_whose_name_a_shapefile_has_cut_is_doubted() {
+    let site = site(LATE, &[]);
+    for name in ["shelter_ca", "SHELTERCAP", "evacuation"] {
+        site.file("r.csv", format!("x,y,{name}\n200,50,3\n"));
+        let flags = format!("{STUDY} --from 50,50 --queues unmanaged --refuges r.csv");
+        assert!(
+            site.plan(&flags).err.contains("room for everyone"),
+            "{name}"
+        );
     }
 }
