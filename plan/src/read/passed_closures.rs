@@ -13,7 +13,9 @@ use crate::map::Map;
 /// A line that is within so many metres of ground may be meant for it.
 const BESIDE: f64 = 20.0;
 /// The places along a line from which ground is looked for.
-const SAMPLES: usize = 100;
+const MAX_SAMPLES: f64 = 1000.0;
+/// A line that crosses at a slant has the street to its left at one end, and to its right at the other.
+const MOST: f64 = 0.5;
 /// Clockwise, with the neighbours that share a side at the even places.
 #[rustfmt::skip]
 const AROUND: [(i64, i64); 8] = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
@@ -46,8 +48,7 @@ fn is_skirted(cell: Cell, map: &Map, is_floor: &dyn Fn(Cell) -> bool) -> bool {
         .any(|at| (at..at + 3).all(|it| open[it % 8]))
 }
 
-/// Whether open ground runs along one side of most of a line. A line that is drawn from wall to wall has
-/// that too, so ground that it crosses counts only if there is a way round an end.
+/// Whether open ground runs along one side of most of the line's part that is on ground or near it.
 fn is_followed(
     line: &[Point],
     own: &FxHashSet<Cell>,
@@ -69,8 +70,8 @@ fn is_followed(
     let reach = (BESIDE / map.unit)
         .min(length)
         .max(3.0 * size.x.max(size.y));
-    // The cells that are not the line's own, going from a place in a direction.
-    let ray = |from: Point, (x, y): (f64, f64)| {
+    // The cells that are not the line's own, going so far from a place in a direction.
+    let ray = |from: Point, (x, y): (f64, f64), reach: f64| {
         let scale = step / x.hypot(y);
         let places = (1..=(reach / step) as usize).map(move |it| {
             Point::new(
@@ -79,35 +80,43 @@ fn is_followed(
             )
         });
         places
-            .filter_map(|at| map.grid.cell_at(at))
+            .map_while(|at| map.grid.cell_at(at))
             .filter(|it| !own.contains(it))
     };
     let is_on_floor = |at: Point| map.grid.cell_at(at).is_some_and(is_floor);
+    let goes_on = |from, way| ray(from, way, reach).next().is_some_and(is_floor);
     let heading = |side: Segment| (side.to.x - side.from.x, side.to.y - side.from.y);
     let has_open_end = [Segment::new(first.to, first.from), last]
         .into_iter()
-        .any(|side| {
-            is_on_floor(side.to) && ray(side.to, heading(side)).next().is_some_and(is_floor)
-        });
-    let mut followed = [0.0; 2];
-    for side in sides {
-        let (count, (x, y)) = (
-            (side.length() / length * SAMPLES as f64).ceil(),
-            heading(side),
-        );
-        for at in (0..count as usize).map(|it| side.at((it as f64 + 0.5) / count)) {
-            for (total, across) in followed.iter_mut().zip([(-y, x), (y, -x)]) {
-                let is_beside = match is_on_floor(at) {
-                    true => has_open_end && ray(at, across).next().is_some_and(is_floor),
-                    false => ray(at, across).any(is_floor),
-                };
-                *total += if is_beside {
-                    side.length() / count
-                } else {
-                    0.0
-                };
-            }
+        .any(|side| is_on_floor(side.to) && goes_on(side.to, heading(side)));
+
+    let spacing = step.max(length / MAX_SAMPLES);
+    let samples = sides.iter().flat_map(|&side| {
+        let (count, (x, y)) = ((side.length() / spacing).ceil(), heading(side));
+        let places = (0..count as usize).map(move |it| side.at((it as f64 + 0.5) / count));
+        places.map(move |at| (at, [(-y, x), (y, -x)], side.length() / count))
+    });
+    let on_floor: f64 = samples
+        .clone()
+        .filter(|it| is_on_floor(it.0))
+        .map(|it| it.2)
+        .sum();
+    let (mut near, mut followed) = (0.0, [0.0; 2]);
+    for (at, ways, share) in samples {
+        let is_open = if is_on_floor(at) {
+            // A line from kerb to kerb has ground on both sides too, but that runs on for further than it does.
+            let ends = |way| !ray(at, way, on_floor / 2.0).all(is_floor);
+            let is_along = has_open_end || ways.into_iter().all(ends);
+            ways.map(|way| is_along && goes_on(at, way))
+        } else {
+            ways.map(|way| ray(at, way, reach).any(is_floor))
+        };
+        if is_on_floor(at) || is_open.contains(&true) {
+            near += share;
+        }
+        for side in (0..2).filter(|&it| is_open[it]) {
+            followed[side] += share;
         }
     }
-    followed.iter().any(|&it| it > length / 2.0)
+    followed.iter().any(|&it| it > MOST * near)
 }
