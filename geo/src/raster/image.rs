@@ -3,10 +3,17 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
+use headstart_core::{Cell, Grid};
 
 use super::{Kind, MAX_DEFLATE_RATIO, Raster};
 use crate::GridSpec;
+use crate::cellwise::par_update;
 use crate::check_size;
+
+/// The share of black in the faintest grey that may be a wall. A robot's unexplored grey has 0.2.
+const FAINTEST: f32 = 0.15;
+/// So many grey pixels may be only noise.
+const SPECKS: usize = 8;
 
 /// A pixel's mean brightness and, if the image has any, its opacity, both from 0 to 1.
 #[derive(Clone, Copy)]
@@ -22,14 +29,33 @@ pub fn floor_plan(bytes: &[u8]) -> Result<Raster> {
         let alpha = pixel.alpha.unwrap_or(1.0);
         has_clear |= alpha == 0.0;
         has_light |= alpha == 1.0 && pixel.shade > 0.5;
-        f32::from((1.0 - pixel.shade) * alpha <= 0.5)
+        let ink = (1.0 - pixel.shade) * alpha;
+        // Rounded to single precision, a shade could cross to the side of the floor.
+        if ink > 0.5 { 1.0 } else { ink as f32 }
     })?;
+    let grey = lone_grey(&raster.values);
+    par_update(&mut raster.values, |_, ink| *ink = f32::from(*ink < 1.0));
     raster.stored.has_transparency = has_clear;
     // Where the floor is painted, a GIS means nodata by transparency.
-    raster.warning = (has_clear && has_light).then(|| {
+    let clear = (has_clear && has_light).then(|| {
         "its transparent pixels are floor, like its light ones; if they are nodata, make them black".into()
     });
+    let grey = grey.map(|Cell { row, col }| {
+        format!("its light grey pixels, as at column {col} of row {row}, are floor; if they are walls, as thin ones are after resizing, darken them")
+    });
+    raster.warning = [clear, grey]
+        .into_iter()
+        .flatten()
+        .reduce(|one: String, other| format!("{one}. Also, {other}"));
     Ok(raster)
+}
+
+/// The first of the grey pixels that are not just the soft edge of a wall, if there are more than a few.
+fn lone_grey(ink: &Grid<f32>) -> Option<Cell> {
+    let grid = GridSpec::of_pixels(ink.rows(), ink.cols());
+    let grey = ink.cells().filter(|&it| (FAINTEST..1.0).contains(&ink[it]));
+    let mut lone = grey.filter(|&cell| grid.around(cell).all(|it| ink[it] < 1.0));
+    lone.next().filter(|_| lone.nth(SPECKS).is_some())
 }
 
 pub fn read(bytes: &[u8], mut value: impl FnMut(Pixel) -> f32) -> Result<Raster> {

@@ -8,12 +8,13 @@ use headstart_geo::cellwise::par_zip;
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::regions::{Joined, Regions, Runs};
 use headstart_geo::vector::Features;
-use headstart_geo::{GridSpec, Point, Source};
+use headstart_geo::{GridSpec, Point};
 
 use super::rasters::Rasters;
 use super::vectors::Vectors;
 use crate::log::Log;
 use crate::map::Map;
+use crate::options::GroundOptions;
 use crate::terrain::Terrain;
 use crate::{Result, Warning};
 
@@ -23,20 +24,22 @@ const THICKEST_WALL: f64 = 1.0;
 const NARROWEST_ROOM: f64 = 0.5;
 /// In square metres.
 const SMALLEST_ROOM: f64 = 1.0;
+/// In square metres: a wall of 0.2 m, for over a metre.
+const SMALLEST_HOLLOW: f64 = 0.25;
 /// In cells. What is longer is an area that is cleared, and is not checked as a door.
 const LONGEST_DOOR: usize = 512;
 
 /// Clears the doors, and gives the cells that were shut.
 pub fn open(
     terrain: &mut Terrain,
-    layers: &[Source],
+    options: &GroundOptions,
     rasters: &Rasters,
     vectors: &Vectors,
     log: &Log,
 ) -> Result<Vec<Cell>> {
     let (map, mut opened) = (&rasters.map, Vec::new());
     let mut all: Option<(Grid<bool>, Grid<bool>)> = None;
-    for layer in layers {
+    for layer in &options.open {
         if let Some(at) = vectors
             .get(layer)
             .and_then(|it| opened_by_mistake(it, terrain, map.grid))
@@ -52,10 +55,15 @@ pub fn open(
         }
         opened.extend(shut);
     }
-    if let Some((doors, floor)) = all
-        && let Some(cell) = stops_short(&doors, &floor, map.cell_size())
-    {
-        log.warn(Warning::DoorStopsShort(map.grid.centre(cell)));
+    if let Some((doors, floor)) = all {
+        if let Some(cell) = stops_short(&doors, &floor, map.cell_size()) {
+            log.warn(Warning::DoorStopsShort(map.grid.centre(cell)));
+        }
+        if options.body.is_none_or(|it| it < NARROWEST_ROOM)
+            && let Some(cell) = opened_hollow(&doors, &floor, map.cell_size())
+        {
+            log.warn(Warning::OpenedHollow(map.grid.centre(cell)));
+        }
     }
     terrain.stated_speeds = None;
     Ok(opened)
@@ -128,20 +136,49 @@ fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Opti
 /// edge of what is around the door, as the floor inside its arc does not.
 fn sides(door: &Grid<bool>, floor: &Grid<bool>, width: usize) -> usize {
     let (floors, rows, cols) = (pieces(floor), floor.rows(), floor.cols());
-    let (mut wide, mut long) = (BTreeSet::new(), BTreeSet::new());
-    // The side of the largest square of floor that ends at the cell above and to the left.
-    let mut squares = Grid::filled(rows + 1, cols + 1, 0);
+    let at_edge = |(row, run, piece): (usize, Range<usize>, usize)| {
+        (row == 0 || row + 1 == rows || run.start == 0 || run.end == cols).then_some(piece)
+    };
+    let long = BTreeSet::from_iter(floors.runs().filter_map(at_edge));
+    let rooms = &wide(&floors, cols, width) & &long;
+    (&touched(door, floor, &floors) & &rooms).len()
+}
+
+/// A cell of some floor that a door opens, and that is too narrow to be a room. Architects draw a wall
+/// as two lines, and a door's rectangle takes away the jamb that closes them.
+fn opened_hollow(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Option<Cell> {
+    let floors = pieces(floor);
+    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)).ceil() as usize;
+    let narrow = &touched(doors, floor, &floors) - &wide(&floors, floor.cols(), width);
+    let is_long =
+        |&(_, cells): &(Cell, usize)| cells as f64 * cell_size.x * cell_size.y >= SMALLEST_HOLLOW;
+    Some(
+        narrow
+            .into_iter()
+            .map(|it| floors.sizes[it])
+            .find(is_long)?
+            .0,
+    )
+}
+
+/// The pieces that hold a square of so many cells a side.
+fn wide(floors: &Regions, cols: usize, width: usize) -> BTreeSet<usize> {
+    // For each column, the last row of floor, and how many rows of floor end there.
+    let mut columns = vec![(0, 0); cols];
+    let mut found = BTreeSet::new();
     for (row, run, piece) in floors.runs() {
-        if row == 0 || row + 1 == rows || run.start == 0 || run.end == cols {
-            long.insert(piece);
-        }
-        for col in run {
-            let side = |down, right| squares[Cell::new(row + down, col + right)];
-            let side = side(0, 0).min(side(0, 1)).min(side(1, 0)) + 1;
-            squares[Cell::new(row + 1, col + 1)] = side;
-            wide.extend((side >= width).then_some(piece));
+        let mut tall = 0;
+        for (last, height) in &mut columns[run] {
+            (*last, *height) = (row, if *last + 1 == row { *height + 1 } else { 1 });
+            tall = if *height >= width { tall + 1 } else { 0 };
+            found.extend((tall == width).then_some(piece));
         }
     }
+    found
+}
+
+/// The pieces of floor that doors lie on or beside.
+fn touched(door: &Grid<bool>, floor: &Grid<bool>, floors: &Regions) -> BTreeSet<usize> {
     let beside = door.cells().filter(|&it| door[it]).flat_map(|it| {
         let step = |(row, col)| {
             Cell::new(
@@ -152,8 +189,7 @@ fn sides(door: &Grid<bool>, floor: &Grid<bool>, width: usize) -> usize {
         [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)].map(step)
     });
     let touched = beside.filter(|&it| floor.contains(it));
-    let touched = BTreeSet::from_iter(touched.filter_map(|it| floors.of(it)));
-    (&touched & &(&wide & &long)).len()
+    touched.filter_map(|it| floors.of(it)).collect()
 }
 
 fn pieces(cells: &Grid<bool>) -> Regions {

@@ -106,7 +106,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         Some(drawn) => Given::Roads(Box::new(drawn)),
         None => {
             let mut terrain = ground::read(&options.ground, &rasters, &vectors, log)?;
-            let doors = doors::open(&mut terrain, &options.ground.open, &rasters, &vectors, log)?;
+            let doors = doors::open(&mut terrain, &options.ground, &rasters, &vectors, log)?;
             Given::Cells(Box::new(terrain), doors)
         }
     };

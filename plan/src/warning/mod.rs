@@ -248,6 +248,10 @@ pub enum Warning {
         "a door of --open, as at {0}, does not join the floors on both sides of its wall, so it may stay shut to people and to the hazard; draw it right through the wall"
     )]
     DoorStopsShort(Point),
+    #[error(
+        "--open leads into a narrow strip at {0}, which may be the hollow of a wall, and people can walk along it; give --body 0.5"
+    )]
+    OpenedHollow(Point),
     #[error("{0} touches no walkable ground, so it closes none of it")]
     ClosesNothing(Source),
     #[error("{0}: these closures, or parts of them, touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
@@ -369,6 +373,10 @@ pub enum Warning {
     NoWays(Source),
     #[error("--speed has no effect: every road has a driving speed of its own")]
     IdleDrivingSpeed,
+    #[error(
+        "--speed counts only on roads whose tags give no speed, and the others are driven faster; to slow them all, give --speed-attribute"
+    )]
+    ExceededDrivingSpeed,
     #[error("the hazard's layer does not cover {} m of road, {}", number(.0.ceil(), 0), match .1 {
         Unknown::Block => "which nobody uses unless you add --unknown walk",
         Unknown::Walk => "where routes may be less safe than they seem",

@@ -158,3 +158,38 @@ fn an_image_is_not_read_as_a_layer_of_numbers() {
         site.refuses(&flags, &["grey60.pgm", "needs numbers"]);
     }
 }
+
+#[test]
+fn a_door_that_opens_the_hollow_of_a_wall_is_doubted() {
+    let site = Site::new();
+    let [room, line] = [".", "#"].map(|it| it.repeat(30));
+    let door = json!([[[3, 8], [12, 8], [12, 13], [3, 13], [3, 8]]]);
+    site.features("door.json", &[("Polygon", door, json!({}))]);
+    for (inside, body, is_doubted) in [
+        (&room, "", true),
+        (&room, "--body 0.5", false),
+        (&line, "", false),
+    ] {
+        let rooms = [&*room; 9];
+        site.file(
+            "floor.pgm",
+            pgm(&[&rooms[..], &[&line, inside, inside, &line], &rooms].concat()),
+        );
+        let flags = "--walkable floor.pgm --cell-size 0.1 --open door.json --exits 8,4";
+        let warnings = site.plan(&format!("{flags} {body}")).err;
+        assert_eq!(warnings.contains("hollow"), is_doubted, "{warnings}");
+    }
+}
+
+#[test]
+fn light_grey_is_doubted_unless_it_is_the_edge_of_a_wall() {
+    let site = Site::new();
+    let [room, grey, wall] = [".", "?", "#"].map(|it| it.repeat(30));
+    for (beside, is_doubted) in [(&room, true), (&wall, false)] {
+        site.file("floor.pgm", pgm(&[&room, &grey, beside]));
+        let warnings = site
+            .plan("--walkable floor.pgm --cell-size 1 --exits 0,0")
+            .err;
+        assert_eq!(warnings.contains("light grey"), is_doubted, "{warnings}");
+    }
+}

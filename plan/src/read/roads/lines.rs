@@ -47,6 +47,8 @@ pub struct Drawing<'a> {
     pub odd_access: BTreeSet<String>,
     /// Whether any line goes at `--speed`.
     pub uses_speed: bool,
+    /// Whether tags make any line faster than that.
+    pub exceeds_speed: bool,
     /// That of the fastest road, even if it is shut: a closure must not make anyone faster.
     pub top_speed: f64,
     /// Whether a faster road may have been left unread.
@@ -73,6 +75,7 @@ impl<'a> Drawing<'a> {
             banned: Vec::new(),
             odd_access: BTreeSet::new(),
             uses_speed: false,
+            exceeds_speed: false,
             top_speed: f64::MIN_POSITIVE,
             may_lack_fastest: false,
             may_be_noded: false,
@@ -215,6 +218,8 @@ impl<'a> Drawing<'a> {
             let speed = is_shut.then_some(0.0).or(if_open);
             let speed = speed.ok_or_else(|| Error::NoDrivingSpeed.at(place()))?;
             self.uses_speed |= !is_shut && stated.is_none();
+            self.exceeds_speed |=
+                own_speed.is_none() && self.options.speed.is_some_and(|it| speed > it);
             let capacity = capacity_column.filter(|_| speed > 0.0);
             let capacity = capacity.map(|column| capacities::of_line(features, feature, column));
             let (capacity, before) = (capacity.transpose()?.flatten(), self.roads.lines.len());

@@ -234,11 +234,12 @@ fn add_layers(
         let at = drawing.roads.vertices[first];
         log.warn(Warning::JoinedLevels(stacked.len(), at));
     }
-    if roads.profile.by == By::Car
-        && !drawing.uses_speed
-        && roads.speed.is_some_and(|it| it > WALKING)
-    {
-        log.warn(Warning::IdleDrivingSpeed);
+    if roads.profile.by == By::Car && roads.speed.is_some_and(|it| it > WALKING) {
+        if !drawing.uses_speed {
+            log.warn(Warning::IdleDrivingSpeed);
+        } else if drawing.exceeds_speed {
+            log.warn(Warning::ExceededDrivingSpeed);
+        }
     }
     Ok(())
 }

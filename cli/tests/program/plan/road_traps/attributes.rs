@@ -457,3 +457,12 @@ fn none_is_a_ban_unless_it_is_pythons_blank() {
         assert!(warnings.contains("gates"), "with no ids either: {warnings}");
     }
 }
+
+#[test]
+fn a_driving_speed_that_only_some_roads_take_is_doubted() {
+    for (speed, is_doubted) in [("--speed 2", true), ("--speed 30", false)] {
+        let site = site(LATE, &[(json!([[200, 50], [200, 150]]), json!({}))]);
+        let warnings = site.plan(&STUDY.replace("--speed 10", speed)).err;
+        assert_eq!(warnings.contains("driven faster"), is_doubted, "{warnings}");
+    }
+}
