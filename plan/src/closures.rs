@@ -6,6 +6,9 @@ use headstart_geo::rasterize::corners_within;
 use headstart_geo::vector::Shape;
 use headstart_geo::{Bounds, GridSpec, Point};
 
+/// A closure that is within so many metres of a road may be meant for it.
+pub const BESIDE: f64 = 20.0;
+
 #[derive(Default)]
 pub struct Closures {
     cells: Option<Grid<bool>>,

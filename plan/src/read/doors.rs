@@ -116,7 +116,7 @@ fn stops_short(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Opti
         let around = span.start.saturating_sub(reach)..(span.end + reach).min(count);
         (span.len() <= LONGEST_DOOR).then_some(around)
     };
-    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)).ceil() as usize;
+    let width = room_width(cell_size);
     spans.into_iter().enumerate().find_map(|(door, span)| {
         let first = each.sizes[door].0;
         let rows = grown(first.row..span.0 + 1, cell_size.y, floor.rows())?;
@@ -148,7 +148,7 @@ fn sides(door: &Grid<bool>, floor: &Grid<bool>, width: usize) -> usize {
 /// as two lines, and a door's rectangle takes away the jamb that closes them.
 fn opened_hollow(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Option<Cell> {
     let floors = pieces(floor);
-    let width = (NARROWEST_ROOM / cell_size.x.max(cell_size.y)).ceil() as usize;
+    let width = room_width(cell_size);
     let narrow = &touched(doors, floor, &floors) - &wide(&floors, floor.cols(), width);
     let is_long =
         |&(_, cells): &(Cell, usize)| cells as f64 * cell_size.x * cell_size.y >= SMALLEST_HOLLOW;
@@ -159,6 +159,11 @@ fn opened_hollow(doors: &Grid<bool>, floor: &Grid<bool>, cell_size: Point) -> Op
             .find(is_long)?
             .0,
     )
+}
+
+/// That of the narrowest room, in cells.
+fn room_width(cell_size: Point) -> usize {
+    (NARROWEST_ROOM / cell_size.x.max(cell_size.y)).ceil() as usize
 }
 
 /// The pieces that hold a square of so many cells a side.

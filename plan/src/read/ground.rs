@@ -223,10 +223,13 @@ pub fn restrict(
             if (1..features.features.len()).contains(&idle.len()) {
                 log.warn(Warning::IdleClosures(layer.clone(), idle));
             }
-            let is_passed = |shape| can_be_passed(shape, map, &|cell| terrain.is_floor(cell));
-            let passed = (features.features.iter()).filter(|row| row.shapes.iter().any(is_passed));
-            let rows = passed.map(|row| features.place_of(row)).collect();
-            log.warn_of(layer, RowFault::PassedClosure, rows);
+            let is_floor = |cell| terrain.is_floor(cell);
+            let is_passed = |row: &Feature| {
+                row.shapes
+                    .iter()
+                    .any(|it| can_be_passed(it, map, &is_floor))
+            };
+            warn_of_rows(layer, features, RowFault::PassedClosure, is_passed, log);
         }
         let (cells, shapes) = (
             rasters.mask(layer, Cover::Touched, vectors, log)?,

@@ -8,10 +8,9 @@ use headstart_geo::segment::Segment;
 use headstart_geo::vector::Shape;
 use rustc_hash::FxHashSet;
 
+use crate::closures::BESIDE;
 use crate::map::Map;
 
-/// A line that is within so many metres of ground may be meant for it.
-const BESIDE: f64 = 20.0;
 /// The places along a line from which ground is looked for.
 const MAX_SAMPLES: f64 = 1000.0;
 /// A line that crosses at a slant has the street to its left at one end, and to its right at the other.

@@ -154,7 +154,7 @@ fn may_be_in_feet(features: &Features, map_unit: f64) -> bool {
         System::Stated(own) => own.unit,
         _ => Some(map_unit),
     };
-    let is_foot = |metres: Option<f64>| metres.is_some_and(|it| units::agree(it, 0.3048));
+    let is_foot = |metres: Option<f64>| metres.is_some_and(|it| units::agree(it, units::FOOT));
     let has = |is_named: fn(&str) -> bool, test: &dyn Fn(&str) -> bool| {
         let mut columns = features.columns.iter().enumerate();
         columns.any(|(at, name)| {

@@ -8,6 +8,7 @@ use headstart_geo::vector::Shape;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TOUCHING, covered};
+use crate::closures::BESIDE;
 use crate::log::Log;
 use crate::read::rasters::Rasters;
 use crate::read::vectors::Vectors;
@@ -16,8 +17,6 @@ use crate::roads::snap::Closures;
 use crate::roads::{Roads, SAME_PLACE, Section, Span};
 use crate::{Result, Warning};
 
-/// A closure that is within so many metres of a road may be meant for it.
-const BESIDE: f64 = 20.0;
 /// A road that is on a line for more metres than this lies under it, and does not just cross it.
 const UNDER: f64 = 5.0;
 /// A road that meets an exit at a slant touches it for up to so many metres.

@@ -6,7 +6,7 @@ use headstart_geo::{Source, osm};
 use crate::Warning;
 use crate::log::Log;
 use crate::read::pairs::pairs;
-use crate::roads::profile::By;
+use crate::roads::profile::{ACCESS_KEYS, By};
 use crate::roads::tags::{KEYS, UNBUILT};
 
 /// A shapefile cuts its columns' names to this length.
@@ -23,8 +23,6 @@ const ONE_WAY: [&str; 8] = [
 #[rustfmt::skip]
 const NOT_FOR_ALL: [&str; 10] =
     ["motorway", "footway", "path", "cycleway", "pedestrian", "steps", "rail", "ferry", "standardgauge", "construction"];
-
-const ACCESS: [&str; 4] = ["access", "foot", "vehicle", "motorcar"];
 
 const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
 
@@ -241,9 +239,7 @@ impl TagColumns {
         let mut tags = osm::Tags::new();
         for tag in own.chain(others) {
             // Python's blank is `None`, with a capital.
-            let is_ban = tag.1 == "none"
-                && !tag.0.starts_with("oneway")
-                && ACCESS.iter().any(|it| tag.0.ends_with(it));
+            let is_ban = tag.1 == "none" && ACCESS_KEYS.iter().any(|keys| keys.contains(&tag.0));
             if (is_ban || !is_blank(&tag.1)) && !tags.contains(&tag) {
                 tags.push(tag);
             }

@@ -65,7 +65,7 @@ const BARRIERS: &[(&[&str], [Option<f64>; 2])] = &[
 ];
 
 /// On foot and by car, the most specific first. The first that a road has decides.
-const ACCESS_KEYS: [&[&str]; 2] = [
+pub const ACCESS_KEYS: [&[&str]; 2] = [
     &["foot", "access"],
     &["motorcar", "motor_vehicle", "vehicle", "access"],
 ];
