@@ -146,6 +146,28 @@ fn a_full_refuge_sends_the_rest_on() {
 }
 
 #[test]
+fn whoever_starts_in_a_full_refuge_goes_on_from_where_they_stand() {
+    let park = json!([[[150, 90], [650, 90], [650, 110], [150, 110], [150, 90]]]);
+    // The exit is 270 s from the first row, and 30 s from the second.
+    for (hazard, out, last) in [(260, 7, 30), (280, 15, 271)] {
+        for ends in [[100, 700], [700, 100]] {
+            let site = bridge(&format!("{hazard} ").repeat(4), "640,100,10\n160,100,5");
+            let line = json!(ends.map(|x| [x, 100]));
+            let (road, room) = (json!({"capacity": 36_000}), json!({"capacity": 2}));
+            site.features("roads.geojson", &[("LineString", line, road)])
+                .features("park.geojson", &[("Polygon", park.clone(), room)]);
+            for mode in ["unmanaged", "managed"] {
+                let flags = format!("--refuges park.geojson --exits 100,100 --queues {mode}");
+                let queues = site.queues(&flags);
+                assert_eq!(queues["escapes"], out, "{hazard} {ends:?} {mode}");
+                let clearance = queues["clearance_s"].as_f64().unwrap();
+                assert!((clearance - f64::from(last)).abs() < 5.0, "{clearance}");
+            }
+        }
+    }
+}
+
+#[test]
 fn capacities_come_from_tags_and_are_never_unlimited() {
     let capacities = |by: &str, tags: [Value; 3]| {
         let site = roads(NEVER, tags, "100,100,1");

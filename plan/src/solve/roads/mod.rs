@@ -70,6 +70,7 @@ pub fn answer(
         log,
         ..
     } = *study;
+    queues::limited::add_junctions(&mut ground, study, people);
     let walkers = &snap_all(people, &ground, study);
     let speeding = walkers.iter().filter(|it| it.pace > 1.0 + 1e-9).count();
     if ground.by == By::Car && speeding > 0 {

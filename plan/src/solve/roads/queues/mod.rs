@@ -1,6 +1,7 @@
 //! Everyone on the roads at once: rows become cars or walkers, and the engine plays them.
 
 mod describe;
+pub(super) mod limited;
 mod overload;
 mod routes;
 
@@ -17,6 +18,7 @@ use crate::roads::profile::By;
 use crate::solve::Study;
 use crate::solve::advice::order::Heads;
 use crate::{Error, Result};
+use limited::Limited;
 
 /// Each takes a few hundred bytes.
 const MOST_UNITS: f64 = 1e7;
@@ -122,13 +124,7 @@ impl<'a> Evacuation<'a> {
         let counts = self.leavers().map(|it| (it.1.heads / self.per_unit).ceil());
         let (units, most) = (counts.sum::<f64>(), MOST_UNITS);
         require(units <= most, Error::TooManyUnits { units, most })?;
-        let mut is_limited = vec![false; self.run.engine.ground.roads.vertices.len()];
-        for refuge in &self.run.engine.ground.exits.limited {
-            refuge
-                .junctions
-                .iter()
-                .for_each(|&at| is_limited[at] = true);
-        }
+        let limited = Limited::new(self.run.engine.ground);
         let mut random = fastrand::Rng::with_seed(self.study.questions.queues.seed);
         let seeds = Vec::from_iter(self.people.iter().map(|_| random.u64(..)));
         let (mut parties, mut units) = (Vec::new(), Vec::new());
@@ -140,7 +136,7 @@ impl<'a> Evacuation<'a> {
             };
             let mut own = Vec::from_iter(split(person.heads, self.per_unit).map(party));
             own.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (place, walking) = (self.place(walker, &is_limited), self.walking(walker));
+            let (place, walking) = (self.place(walker, &limited), self.walking(walker));
             let ready_by = self.run.deadline(&walker.walk, f64::INFINITY, walker.pace) + walking;
             for (ready, heads, load) in own {
                 let place = place.filter(|_| self.is_in_time(walker, ready));
@@ -161,12 +157,14 @@ impl<'a> Evacuation<'a> {
     }
 
     /// Where someone joins the traffic. Whoever is inside an exit needs no road, but may need room.
-    fn place(&self, walker: &Walker, is_limited: &[bool]) -> Option<Place> {
+    fn place(&self, walker: &Walker, limited: &Limited) -> Option<Place> {
         let place = walker.walk.to;
-        let vertex = self.run.engine.ground.roads.sections[place.road].ends[0];
         match self.run.inside_exit(place) {
             None => Some(place),
-            Some(_) => is_limited[vertex].then(|| Place::new(place.road, 0.0)),
+            // The road was cut where they stand, so only rounding keeps them from its end.
+            Some(_) => {
+                (limited.holding(place)).map(|_| Place::new(place.road, place.share.round()))
+            }
         }
     }
 
