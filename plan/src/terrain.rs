@@ -55,6 +55,7 @@ pub struct Terrain {
     pub barriers: Grid<Barrier>,
     /// The narrowest gap that a person fits through, in metres.
     pub body: f64,
+    edge: Edge,
     moves: Moves,
 }
 
@@ -65,6 +66,16 @@ pub enum Barrier {
     Wall,
     /// Floor too near a wall for `--body`. It bars only a walk through a gap that is too narrow.
     Tight,
+}
+
+/// What the grid's edge is to a body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edge {
+    /// A way out.
+    Open,
+    /// The side of a gap. Floor along it is kept where there is room further in, as doors may be there.
+    Side,
+    Wall,
 }
 
 impl Terrain {
@@ -106,6 +117,7 @@ impl Terrain {
             elevation: None,
             barriers,
             body: 0.0,
+            edge: Edge::Open,
             moves,
         })
     }
@@ -153,21 +165,9 @@ impl Terrain {
 
     /// Keeps the cells whose centres are at least half of `body` from all that is not walkable.
     /// That is a part of the ground as it is given, so it comes before anything is taken away.
-    /// If the grid `is_walled`, its edge is a wall too.
-    pub fn fit_body(&mut self, body: f64, cell_size: Point, is_walled: bool) {
-        self.body = body;
-        let mut tight = self.beside(&par_map(&self.walkable, |walkable| !walkable), cell_size);
-        if is_walled {
-            let (rows, cols, walkable) = (tight.rows(), tight.cols(), &self.walkable);
-            let is_near = |at: usize, count: usize, size: f64| {
-                (at.min(count - 1 - at) as f64 + 0.5) * size < body / 2.0 * (1.0 - 1e-9)
-            };
-            par_update(&mut tight, |cell, tight| {
-                let is_outer =
-                    is_near(cell.row, rows, cell_size.y) || is_near(cell.col, cols, cell_size.x);
-                *tight |= is_outer && walkable[cell];
-            });
-        }
+    pub fn fit_body(&mut self, body: f64, cell_size: Point, edge: Edge) {
+        (self.body, self.edge) = (body, edge);
+        let tight = self.beside(&par_map(&self.walkable, |walkable| !walkable), cell_size);
         par_zip(&mut self.barriers, &tight, |barrier, tight| {
             if tight { Barrier::Tight } else { barrier }
         });
@@ -234,11 +234,26 @@ impl Terrain {
         self.given()[cell] || self.barriers[cell] == Barrier::Tight
     }
 
-    /// The walkable cells that are too near any of some cells for a body.
+    /// The walkable cells where some cells, and the grid's edge, leave no room for a body.
     fn beside(&self, cells: &Grid<bool>, cell_size: Point) -> Grid<bool> {
-        let mut near = buffer(cells, cell_size, self.body / 2.0, MeasuredTo::Edge);
-        par_zip(&mut near, &self.walkable, |near, walkable| near & walkable);
-        near
+        let near = buffer(cells, cell_size, self.body / 2.0, MeasuredTo::Edge);
+        let [top, left] = [cell_size.y, cell_size.x]
+            .map(|size| (self.body / 2.0 * (1.0 - 1e-9) / size - 0.5).ceil() as usize);
+        let inward = |at: usize, count: usize, rim: usize| {
+            (rim < count.div_ceil(2)).then(|| at.clamp(rim, count - 1 - rim))
+        };
+        let mut tight = self.walkable.clone();
+        par_update(&mut tight, |cell, is_tight| {
+            let inner = inward(cell.row, near.rows(), top).zip(inward(cell.col, near.cols(), left));
+            let inner = inner.map(|(row, col)| Cell::new(row, col));
+            *is_tight &= near[cell]
+                || match self.edge {
+                    Edge::Open => false,
+                    Edge::Side => inner.is_none_or(|it| near[it] || cells[it]),
+                    Edge::Wall => inner != Some(cell),
+                };
+        });
+        tight
     }
 
     pub fn has_speeds(&self) -> bool {

@@ -25,7 +25,7 @@ use crate::map::Map;
 use crate::options::GroundOptions;
 use crate::options::values::{Amount, ExitChoice};
 use crate::roads::profile::By;
-use crate::terrain::Terrain;
+use crate::terrain::{Edge, Terrain};
 use crate::warning::RowFault;
 use crate::{Error, Options, Result, Warning};
 
@@ -200,9 +200,13 @@ pub fn restrict(
         if terrain.fences.is_some() && 0.0 < body && body < 2.0 * cell {
             log.warn(Warning::CellsWiderThanBody(cell));
         }
-        // A grid that fits lines and polygons ends at their outer walls.
-        let is_walled = terrain.fences.is_some() && !exits.exits.contains(&ExitChoice::Edge);
-        terrain.fit_body(body, map.cell_size(), is_walled);
+        let edge = match terrain.fences {
+            _ if exits.exits.contains(&ExitChoice::Edge) => Edge::Open,
+            // A grid that fits lines and polygons ends at their outer walls.
+            Some(_) => Edge::Wall,
+            None => Edge::Side,
+        };
+        terrain.fit_body(body, map.cell_size(), edge);
         require(!terrain.is_empty(), Error::BodyTooWide(body))?;
     }
     for layer in &options.open {

@@ -169,7 +169,7 @@ mod tests {
             let floor = Grid::from_values(rows, cols, floor).unwrap();
             let mut terrain = Terrain::new(floor, None, 1.0, Moves::default()).unwrap();
             terrain.build_walls();
-            terrain.fit_body(2.5 * random.f64(), cell, false);
+            terrain.fit_body(2.5 * random.f64(), cell, crate::terrain::Edge::Open);
             let (hazard, reach) = (Hazard::absent(map.grid), 12.0 * random.f64());
             let snapper = Snapper::new(&map, &terrain, &hazard, reach, Unknown::Block);
             for _ in 0..10 {
