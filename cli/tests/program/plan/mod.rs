@@ -21,6 +21,7 @@ mod perimeters;
 mod queues;
 mod random;
 mod rasters;
+mod redrawn;
 mod reproject;
 mod results;
 mod road_traps;
