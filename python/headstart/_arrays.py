@@ -157,7 +157,7 @@ def _cell_array(name: str, cells: object) -> NDArray[Any]:
 
 
 def _is_vector(value: object) -> bool:
-    return isinstance(value, np.ndarray) and value.ndim == 1
+    return getattr(value, "ndim", None) == 1
 
 
 def number(name: str, value: object, *, positive: bool = False) -> float:

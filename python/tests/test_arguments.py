@@ -4,6 +4,7 @@ import tracemalloc
 
 import dask.array as da
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from numpy.testing import assert_array_equal
@@ -74,6 +75,12 @@ def test_every_form_of_cells_reads_alike():
     forms = [mask, np.asfortranarray(mask), mask.tolist(), hidden, np.argwhere(mask), set(EXITS)]
     for exits in [*forms, iter(EXITS), tuple(EXITS), np.array(EXITS, ">u2")]:
         assert_array_equal(headstart.deadline(SPEED, ARRIVAL, exits), EXPECTED)
+
+
+@pytest.mark.parametrize("vector", [np.array, pd.Series])
+def test_rows_and_columns_are_not_taken_for_two_cells(vector):
+    with pytest.raises(TypeError, match="rows and columns"):
+        headstart.deadline(SPEED, ARRIVAL, (vector([0, 1]), vector([2, 3])))
 
 
 def test_blocked_exits_are_named():

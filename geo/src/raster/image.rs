@@ -10,8 +10,11 @@ use crate::GridSpec;
 use crate::cellwise::par_update;
 use crate::check_size;
 
-/// The share of black in the faintest grey that may be a wall. A robot's unexplored grey has 0.2.
-const FAINTEST: f32 = 0.15;
+/// The share of black in the faintest grey that may be a wall, and of white in the darkest that may
+/// be a mark. A robot's unexplored grey has 0.2.
+const FAINTEST: f32 = 0.08;
+/// In pixels, the thinnest black line whose holes are looked for.
+const THINNEST: f32 = 0.4;
 /// So many grey pixels may be only noise.
 const SPECKS: usize = 8;
 
@@ -24,18 +27,20 @@ pub struct Pixel {
 
 /// Reads a drawing: whatever is darker than mid-grey, when laid on white paper, is wall.
 pub fn floor_plan(bytes: &[u8]) -> Result<Raster> {
-    let (mut has_clear, mut has_light) = (false, false);
+    let (mut has_clear, mut has_light, mut dim) = (false, false, 0);
     let mut raster = read(bytes, |pixel| {
         let alpha = pixel.alpha.unwrap_or(1.0);
         has_clear |= alpha == 0.0;
         has_light |= alpha == 1.0 && pixel.shade > 0.5;
         let ink = (1.0 - pixel.shade) * alpha;
+        dim += usize::from(ink > 0.5 && ink < f64::from(1.0 - FAINTEST));
         // Rounded to single precision, a shade could cross to the side of the floor.
         if ink > 0.5 { 1.0 } else { ink as f32 }
     })?;
     let grey = lone_grey(&raster.values);
     par_update(&mut raster.values, |_, ink| *ink = f32::from(*ink < 1.0));
     raster.stored.has_transparency = has_clear;
+    raster.stored.has_dim_pixels = dim > SPECKS;
     // Where the floor is painted, a GIS means nodata by transparency.
     let clear = (has_clear && has_light).then(|| {
         "its transparent pixels are floor, like its light ones; if they are nodata, make them black".into()
@@ -50,12 +55,25 @@ pub fn floor_plan(bytes: &[u8]) -> Result<Raster> {
     Ok(raster)
 }
 
-/// The first of the grey pixels that are not just the soft edge of a wall, if there are more than a few.
+/// A grey pixel that may be a wall: one of more than a few that are not just a wall's soft edge, or
+/// a hole in a thin wall, which is dark on one pixel and, as it slants, pale on two.
 fn lone_grey(ink: &Grid<f32>) -> Option<Cell> {
     let grid = GridSpec::of_pixels(ink.rows(), ink.cols());
-    let grey = ink.cells().filter(|&it| (FAINTEST..1.0).contains(&ink[it]));
-    let mut lone = grey.filter(|&cell| grid.around(cell).all(|it| ink[it] < 1.0));
-    lone.next().filter(|_| lone.nth(SPECKS).is_some())
+    let grey = || ink.cells().filter(|&it| (FAINTEST..1.0).contains(&ink[it]));
+    let is_hole = |cell: Cell, (down, right): (i64, i64)| {
+        let at = |across: i64, along: i64| {
+            let row = cell.row as i64 + across * down + along * right;
+            let col = cell.col as i64 + across * right + along * down;
+            grid.cell(row, col).map_or(1.0, |it| ink[it])
+        };
+        let [before, own, next, beyond] = [-1, 0, 1, 2].map(|across| at(across, 0));
+        let is_pale = before < FAINTEST && next < 1.0 && next.min(beyond) < FAINTEST;
+        let goes_on = |along| at(0, along) + at(1, along) > FAINTEST;
+        is_pale && own + next > THINNEST && goes_on(-1) && goes_on(1)
+    };
+    let mut lone = grey().filter(|&cell| grid.around(cell).all(|it| ink[it] < 1.0));
+    let lone = lone.next().filter(|_| lone.nth(SPECKS).is_some());
+    lone.or_else(|| grey().find(|&cell| is_hole(cell, (0, 1)) || is_hole(cell, (1, 0))))
 }
 
 pub fn read(bytes: &[u8], mut value: impl FnMut(Pixel) -> f32) -> Result<Raster> {

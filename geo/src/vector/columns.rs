@@ -51,7 +51,7 @@ pub fn find(header: &[String], name: &str) -> Result<usize> {
     match (&exact[..], &alike[..]) {
         (&[only], _) | (_, &[only]) => Ok(only),
         (_, []) => bail!("there is no column {name}, only: {}", header.join(", ")),
-        _ => bail!("several columns are named {name}"),
+        _ => bail!("several columns are named {name}; rename all but one"),
     }
 }
 

@@ -32,7 +32,7 @@ pub enum Arity {
 pub const SECTIONS: &[(&str, &[Key])] = &[
     ("Ground", &[
         key("walkable", "FILE", "Where people can walk: a raster's non-zero cells, a floor plan, or lines and polygons (which may be in several files)").takes(Arity::Repeated),
-        key("speed", "M/S|FILE", "The walking speed on the flat, such as 1.2 or 4km/h, or a file of speeds").or("1.1"),
+        key("speed", "M/S|FILE", "The walking speed on the flat, such as 1.2 or 4km/h, or a file of speeds. With --by car, the speed of roads that state none, and there is no default").or("1.1"),
         key("speed-attribute", "NAME", "The attribute that gives each line or polygon its speed, in m/s unless it has a unit"),
         key("dem", "FILE", "Elevations, so that slopes slow people down"),
         key("dem-unit", "UNIT", "The unit of --dem's heights [default: the file's own, or else m]").among(&["m", "ft"]).needs(&["dem"]),

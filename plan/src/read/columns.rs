@@ -259,6 +259,10 @@ impl Role {
         let columns = &features.columns;
         let mut usual = (0..columns.len()).filter(|&at| (self.is_usual)(&column_key(&columns[at])));
         match (usual.next(), usual.next()) {
+            // No flag can choose between two of one name, which is an error of its own.
+            (Some(one), Some(other)) if columns[one] == columns[other] => {
+                Ok(Some(features.column(columns[one].trim())?))
+            }
             (Some(one), Some(other)) => Err(Error::TwoColumns {
                 one: columns[one].clone(),
                 other: columns[other].clone(),

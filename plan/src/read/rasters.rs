@@ -230,7 +230,8 @@ impl Rasters {
         stated::doubt_mask(layer, &raster, log);
         if raster.kind == Kind::FloorPlan {
             let light = par_count(&raster.values, |value| value > 0.0);
-            if raster.stored.has_transparency || 2 * light > raster.values.values().len() {
+            let is_unclear = raster.stored.has_transparency || raster.stored.has_dim_pixels;
+            if is_unclear || 2 * light > raster.values.values().len() {
                 log.warn(Warning::ImageMask(layer.clone(), light));
             }
         }

@@ -182,7 +182,7 @@ pub enum Warning {
     ResampledIndoors(Source),
     #[error("{0}: its transparent pixels are walked; if they are nodata, give it as a GeoTIFF")]
     TransparentGround(Source),
-    #[error("{0} is an image, so it marks its {pixels} that are light or transparent, and not the dark ones; if that is the wrong way round, give it as a GeoTIFF", pixels = count(.1, "pixel"))]
+    #[error("{0} is an image, so it marks its {pixels} that are light or transparent, and not the dark ones, which include pure red, green and blue; if that is not what it means, give it as a GeoTIFF", pixels = count(.1, "pixel"))]
     ImageMask(Source, usize),
     #[error(
         "{0} does not have north up, but the map has no coordinates, so its first row is put at the top; it may be mirrored or turned"
@@ -476,7 +476,7 @@ pub enum Warning {
         "{0}: its times are read as time since the start, in --time-unit, but they look like clock times; if 1230 means 12:30, the deadlines are far too late"
     )]
     ClockTimes(Source),
-    #[error("{0}: these outlines leave out a fire that the one before them shows: {list}. Ground outside an outline counts as clear at its time, so one that shows only a spot fire makes the main fire too late", list = some_of(.1))]
+    #[error("{0}: these outlines leave out a fire that the one before them shows: {list}. Ground outside an outline counts as clear at its time, so a spot fire with a time of its own makes one of the two fires too late. Give all that one survey saw the same time", list = some_of(.1))]
     PartialOutlines(Source, Vec<String>),
     #[error("{0}: {1}, far from all other values; if that is nodata, {2}")]
     LikelyNodata(Source, Sample, &'static str),

@@ -9,7 +9,10 @@ fn pgm(rows: &[&str]) -> Vec<u8> {
     let head = format!("P5\n# a floor\n{} {}\n255\n", rows[0].len(), rows.len());
     let grey = |symbol| match symbol {
         b'#' => 0,
+        b'r' => 85,
+        b'+' => 150,
         b'?' => 205,
+        b'-' => 224,
         _ => 254,
     };
     head.bytes()
@@ -78,6 +81,26 @@ fn a_gap_narrower_than_the_body_stops_people_but_not_the_hazard() {
         [site.column("status"), site.picture("arrival.tif")],
         ["no_route", &arrival]
     );
+}
+
+#[test]
+fn the_edge_of_a_raster_narrows_a_gap_like_a_wall() {
+    let site = Site::new();
+    let (room, wall) = (".............", "......#......");
+    let closure = json!([[[5.9, 2.9], [6.1, 2.9], [6.1, 9], [5.9, 9], [5.9, 2.9]]]);
+    site.features("closed.json", &[("Polygon", closure, json!({}))]);
+    for (below, closed) in [(wall, ""), (room, "--closed closed.json")] {
+        site.file(
+            "floor.pgm",
+            pgm(&[[room; 3], [below; 3], [below; 3]].concat()),
+        );
+        for (body, status) in [(0.3, "escapes"), (0.31, "no_route")] {
+            let ground = format!("--walkable floor.pgm --cell-size 0.1 --body {body} {closed}");
+            site.plan(&format!("{ground} --exits 12,4 --from 0,4"));
+            assert_eq!(site.column("status"), status, "{ground}");
+            assert_eq!(site.column("snap_m"), "0");
+        }
+    }
 }
 
 #[test]
@@ -191,5 +214,30 @@ fn light_grey_is_doubted_unless_it_is_the_edge_of_a_wall() {
             .plan("--walkable floor.pgm --cell-size 1 --exits 0,0")
             .err;
         assert_eq!(warnings.contains("light grey"), is_doubted, "{warnings}");
+    }
+}
+
+#[test]
+fn pale_walls_and_the_holes_in_thin_ones_are_doubted() {
+    let site = Site::new();
+    for (rows, is_doubted) in [
+        (["..--..", "..--.."], true),
+        (["..#...", "..++.."], true),
+        (["..#+..", "..+#.."], false),
+    ] {
+        site.file("floor.pgm", pgm(&rows.repeat(12)));
+        let ran = site.plan("--walkable floor.pgm --cell-size 1 --exits 0,0");
+        assert_eq!(ran.err.contains("light grey"), is_doubted, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_dark_mark_in_an_image_of_closures_is_doubted() {
+    let site = Site::new();
+    site.file("floor.pgm", pgm(&["....."; 12]));
+    for (row, is_doubted) in [("##r#.", true), ("####.", false)] {
+        site.file("closed.pgm", pgm(&[row; 12]));
+        let ran = site.plan("--walkable floor.pgm --cell-size 1 --closed closed.pgm --exits 0,0");
+        assert_eq!(ran.err.contains("pure red"), is_doubted, "{}", ran.err);
     }
 }

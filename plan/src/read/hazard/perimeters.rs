@@ -87,7 +87,9 @@ pub fn read(
             2 * points.iter().filter(|&&at| held.contains(at)).count() < points.len()
         };
         if samples.iter().any(is_left_out) {
-            partial.extend((done < timed.len()).then(|| outlines.place_of(together[0].1)));
+            // The last one does no harm unless it adds ground.
+            let is_harmful = done < timed.len() || has_grown;
+            partial.extend(is_harmful.then(|| outlines.place_of(together[0].1)));
             // What it leaves out may be growing still.
             has_grown |= had_grown;
         }

@@ -36,6 +36,8 @@ fn outlines_of_a_spot_fire_and_clock_times() {
     let plain = draw([(1, 25, 0), (1, 35, 60), (1, 55, 120)]);
     assert!(!plain.contains("spot fire") && !plain.contains("clock"));
     assert!(draw([(1, 25, 0), (82, 85, 110), (1, 55, 120)]).contains("spot fire"));
+    assert!(draw([(1, 25, 0), (1, 55, 120), (82, 85, 122)]).contains("spot fire"));
+    assert!(!draw([(1, 25, 0), (1, 55, 120), (50, 55, 122)]).contains("spot fire"));
     assert!(draw([(1, 25, 1200), (1, 35, 1230), (1, 55, 1300)]).contains("clock"));
     assert!(draw([(1, 25, 0), (1, 35, 100), (1, 55, 200)]).contains("clock"));
     site.refuses(&format!("{flags} --time-unit h"), &["--time-unit"]);
