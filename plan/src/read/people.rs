@@ -57,6 +57,12 @@ impl People {
     }
 }
 
+/// Unless `--areas` says, only the people of a raster are spread.
+pub fn are_spread(options: &PeopleOptions, vectors: &Vectors) -> bool {
+    let is_raster = (options.people.as_ref()).is_some_and(|it| vectors.get(it).is_none());
+    options.areas.map_or(is_raster, |it| it == AreaRule::Spread)
+}
+
 /// `marked` are a plain map's people. `sites` gives the ground that areas are spread over.
 pub fn read<'a>(
     all: &Options,
@@ -71,14 +77,17 @@ pub fn read<'a>(
     let mut areas = None;
     if let Some(layer) = &options.people {
         let cells;
-        let (features, usual_rule) = match vectors.get(layer) {
-            Some(features) => (features, AreaRule::Middle),
+        let features = match vectors.get(layer) {
+            Some(features) => features,
             None => {
                 cells = count_raster::read(layer, map, all.ground.crs.as_ref(), log)?;
-                (&cells, AreaRule::Spread)
+                &cells
             }
         };
-        let rule = options.areas.unwrap_or(usual_rule);
+        let rule = match are_spread(options, vectors) {
+            true => AreaRule::Spread,
+            false => AreaRule::Middle,
+        };
         let counted = within(
             layer,
             from_layer(options, (usual_delay, by, rule), layer, features, log),

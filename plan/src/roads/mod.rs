@@ -19,6 +19,7 @@ use std::sync::OnceLock;
 use headstart_core::network::{Network, Place, Road};
 use headstart_geo::Point;
 use headstart_geo::segment::{Nearest, Segment, SegmentIndex};
+use rustc_hash::FxHashMap;
 
 use crate::Result;
 use profile::Street;
@@ -214,8 +215,13 @@ impl Roads {
 
     /// How many sections meet at each vertex.
     pub fn degrees(&self) -> Vec<u8> {
+        self.degrees_of(|_| true)
+    }
+
+    fn degrees_of(&self, counts: impl Fn(usize) -> bool) -> Vec<u8> {
         let mut degrees = vec![0u8; self.vertices.len()];
-        for end in self.sections.iter().flat_map(|section| section.ends) {
+        let sections = (0..self.sections.len()).filter(|&at| counts(at));
+        for end in sections.flat_map(|at| self.sections[at].ends) {
             degrees[end] = degrees[end].saturating_add(1);
         }
         degrees
@@ -223,14 +229,30 @@ impl Roads {
 
     /// The runs of sections that have no junction, and no change of marks, inside them.
     pub fn stretches(&self) -> Vec<Range<usize>> {
-        let degrees = self.degrees();
-        let runs = self.sections.chunk_by(|one, next| {
-            (one.line, one.marks, degrees[one.ends[1]]) == (next.line, next.marks, 2)
+        self.stretches_of(|_| true)
+    }
+
+    /// As [`Self::stretches`], if the roads were only the sections that pass a test.
+    pub fn stretches_of(&self, counts: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+        let degrees = self.degrees_of(&counts);
+        let sections = Vec::from_iter((0..self.sections.len()).filter(|&at| counts(at)));
+        let runs = sections.chunk_by(|&at, &after| {
+            let (one, next) = (self.sections[at], self.sections[after]);
+            (at + 1, one.line, one.marks, degrees[one.ends[1]]) == (after, next.line, next.marks, 2)
         });
-        let ranges = runs.scan(0, |end, run| {
-            Some(std::mem::replace(end, *end + run.len())..*end)
-        });
-        ranges.collect()
+        runs.map(|run| run[0]..run[0] + run.len()).collect()
+    }
+
+    /// For each section, the first that is like it and runs between the same two vertices.
+    pub fn originals(&self) -> Vec<usize> {
+        let key = |at: usize| {
+            let Section { ends, marks, .. } = self.sections[at];
+            let kind = (marks.is_usable(), marks.is_exit, self.street(at).is_fenced);
+            (ends[0].min(ends[1]), ends[0].max(ends[1]), kind)
+        };
+        let mut firsts = FxHashMap::default();
+        let first = |at| *firsts.entry(key(at)).or_insert(at);
+        (0..self.sections.len()).map(first).collect()
     }
 
     /// The points along sections that follow one another.

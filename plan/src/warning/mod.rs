@@ -414,6 +414,8 @@ pub enum Warning {
     OtherRoom(Source, String),
     #[error("roads are given twice at {}, as at {}, and so pass the traffic of both there", count(.0, "place"), .1)]
     DoubledRoads(usize, Point),
+    #[error("roads are given twice at {}, as at {}. Where two copies differ in their vertices, or an exit or a closure cuts them, they count as two roads for --rank-closures and --areas spread; keep one", count(.0, "place"), .1)]
+    UnevenCopies(usize, Point),
     #[error("{} too late in some run and so stay off the roads; in another run they may join the queues, so try the runs one by one too", if *.0 == 1.0 { "1 person is".into() } else { format!("{} are", heads(*.0)) })]
     QueuesOfRuns(f64),
     #[error("these times are for someone who is alone, but {} take {road} at {at}, which needs {} to pass them; add --queues", heads(*people), duration(*needed))]

@@ -49,8 +49,9 @@ const BLOCK_MARGIN: f64 = 5.0;
 
 /// Where the people of an area may be put. Nobody lives on a motorway, a bridge or in a tunnel.
 pub fn sites(roads: &Roads) -> Sites<'static> {
-    let streets = (0..roads.sections.len()).filter(|&it| !roads.street(it).is_fenced);
-    let segments = Vec::from_iter(streets.map(|it| roads.segment(it)));
+    let sections = roads.originals().into_iter().enumerate();
+    let streets = sections.filter(|&(it, first)| it == first && !roads.street(it).is_fenced);
+    let segments = Vec::from_iter(streets.map(|it| roads.segment(it.0)));
     Sites::along(
         &segments,
         HOME_SPACING / roads.unit,

@@ -15,6 +15,7 @@ use crate::map::Map;
 use crate::options::values::{Amount, AssumedCrs, ExitChoice, Place};
 use crate::options::{RoadOptions, WALKING};
 use crate::read::choose_map::{distorts, grid_over, unit_of};
+use crate::read::people;
 use crate::read::placing::must_move;
 use crate::read::vectors::Vectors;
 use crate::read::{cell_size, speeds};
@@ -159,11 +160,20 @@ pub fn open<'a>(
             drawing.odd_access.iter().cloned().collect(),
         ));
     }
-    if options.questions.queues.mode.is_some() {
+    let has_queues = options.questions.queues.mode.is_some();
+    if has_queues {
         capacities::doubt(&drawing.roads, roads, &layers(roads, vectors)?, log);
-        if let doubled @ [at, ..] = &drawing.roads.doubled(first)[..] {
-            log.warn(Warning::DoubledRoads(doubled.len(), *at));
-        }
+    }
+    let counts_roads =
+        options.questions.advice.closures.is_some() || people::are_spread(&options.people, vectors);
+    if (has_queues || counts_roads)
+        && let doubled @ [at, ..] = &drawing.roads.doubled(first)[..]
+    {
+        let warnings = [
+            has_queues.then_some(Warning::DoubledRoads(doubled.len(), *at)),
+            counts_roads.then_some(Warning::UnevenCopies(doubled.len(), *at)),
+        ];
+        warnings.into_iter().flatten().for_each(|it| log.warn(it));
     }
     let drawn = Bounds::around(drawing.roads.vertices.iter().copied())
         .filter(|_| !drawing.roads.sections.is_empty());

@@ -40,6 +40,8 @@ pub struct Traveller {
 /// Roads of the network that follow one another, with no other joining them.
 pub struct Stretch {
     pub roads: Range<usize>,
+    /// The roads that run between the same junctions as those, in order. They are lost with them.
+    pub copies: Vec<usize>,
     pub ends: [usize; 2],
 }
 
@@ -97,8 +99,9 @@ pub fn rank(
     };
     let starts = Vec::from_iter(unplaced.iter().map(start));
     let flow = scenario.quickest(&starts, |_, _| Result::<()>::Ok(()))?;
-    let passing = |Stretch { roads, .. }: &Stretch| {
-        let heads = flow[roads.start][0] + flow[roads.end - 1][1];
+    let passing = |Stretch { roads, copies, .. }: &Stretch| {
+        let on_copies: f64 = copies.iter().flat_map(|&road| flow[road]).sum();
+        let heads = flow[roads.start][0] + flow[roads.end - 1][1] + on_copies;
         micro(heads) + u64::from(heads > 0.0) * unplaced.len() as u64
     };
     let mut residents = vec![0; stretches.len()];
@@ -191,8 +194,12 @@ fn offer_exits(scenario: &Scenario, search: &mut Search) {
 }
 
 impl Stretch {
+    fn holds(&self, road: usize) -> bool {
+        self.roads.contains(&road) || self.copies.binary_search(&road).is_ok()
+    }
+
     fn spares(&self, way: &Way) -> bool {
-        !self.roads.contains(&way.road)
+        !self.holds(way.road)
     }
 }
 
@@ -278,7 +285,7 @@ impl Tree {
     fn branches(&self, stretch: &Stretch) -> Vec<(usize, Range<u32>)> {
         let branch = |&end: &usize| {
             let Node { first, size, road } = self.nodes[end];
-            let enters = stretch.roads.contains(&(road? as usize));
+            let enters = stretch.holds(road? as usize);
             enters.then_some((end, first..first + size))
         };
         let mut branches = Vec::from_iter(stretch.ends.iter().filter_map(branch));

@@ -24,7 +24,8 @@ pub fn critical(
     // The stretch of each section, and the only one at each vertex, where there is one.
     let mut of_section = vec![None; roads.sections.len()];
     let mut at_vertex = vec![None::<Option<usize>>; roads.vertices.len()];
-    for sections in roads.stretches() {
+    let originals = roads.originals();
+    for sections in roads.stretches_of(|at| originals[at] == at) {
         let own = &roads.sections[sections.clone()];
         if !own[0].marks.is_usable() {
             continue;
@@ -40,7 +41,12 @@ pub fn critical(
         stretches.extend(can_fail.then(|| Stretch {
             ends: [own[0].ends[0], own[own.len() - 1].ends[1]],
             roads: sections,
+            copies: Vec::new(),
         }));
+    }
+    for (at, &first) in originals.iter().enumerate().filter(|it| it.0 != *it.1) {
+        of_section[at] = of_section[first];
+        of_section[at].inspect(|&stretch| stretches[stretch].copies.push(at));
     }
     let travels =
         |it: &&Walker| !is_stranded(&people[it.person]) && run.inside_exit(it.walk.to).is_none();

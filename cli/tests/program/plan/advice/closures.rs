@@ -26,3 +26,20 @@ fn closures_are_ranked_as_by_closing_each_road() {
     }
     assert!(compared > 40, "{compared}");
 }
+
+#[test]
+fn a_road_that_is_drawn_twice_is_lost_as_one() {
+    for seed in [0, 1, 2, 5, 8] {
+        let town = Town::new(seed, true, 200.0);
+        let ranked = || town.later(0.0, "--rank-closures 100")["critical_roads"].take();
+        let (once, mut lines) = (ranked(), town.lines.clone());
+        for mut copy in town.lines.iter().step_by(2).cloned() {
+            if copy.2["oneway"] == "no" {
+                copy.1.as_array_mut().unwrap().reverse();
+            }
+            lines.push(copy);
+        }
+        town.site.features("roads.geojson", &lines);
+        assert_eq!(ranked(), once, "seed {seed}");
+    }
+}

@@ -104,7 +104,7 @@ fn a_second_layer_that_passes_a_locked_gate_is_doubted() {
 }
 
 #[test]
-fn queues_doubt_a_road_that_is_drawn_twice() {
+fn what_counts_roads_doubts_one_that_is_drawn_twice() {
     let dense = Vec::from_iter((0..9).map(|at| [200.0 + 0.3 * f64::from(at), 50.0]));
     for (line, bridge, is_doubled) in [
         (json!([[50, 50], [120, 50], [350, 50]]), "no", true),
@@ -113,9 +113,30 @@ fn queues_doubt_a_road_that_is_drawn_twice() {
         (json!([[50, 50], [120, 60], [350, 50]]), "no", false),
     ] {
         let copy = (line, json!({"highway": "residential", "bridge": bridge}));
-        let (_, warnings) = tried(&[copy], "--from 50,50 --queues unmanaged");
-        assert_eq!(warnings.contains("given twice"), is_doubled);
+        for flag in ["--queues unmanaged", "--rank-closures 1"] {
+            let (_, warnings) = tried(std::slice::from_ref(&copy), &format!("--from 50,50 {flag}"));
+            assert_eq!(warnings.contains("given twice"), is_doubled, "{flag}");
+        }
     }
+}
+
+#[test]
+fn a_road_that_is_drawn_twice_takes_one_share_of_an_area() {
+    let site = Site::new();
+    let line = |from: u32| ("LineString", json!([[from, 0], [from + 500, 0]]), json!({}));
+    let block = json!([[[0, -9], [1000, -9], [1000, 9], [0, 9], [0, -9]]]);
+    site.features("roads.json", &[line(0), line(0), line(500)])
+        .features("block.json", &[("Polygon", block, json!({"people": 1000}))])
+        .grid("hazard.asc", (-50.0, -50.0), 1100.0, "600");
+    let ran = site.plan(
+        "--roads roads.json --people block.json --areas spread --arrival hazard.asc --time-unit s \
+         --crs local --speed 1 --exits 0,0",
+    );
+    assert_eq!(
+        site.json("summary.json")["counts"]["people"]["too_late"],
+        400
+    );
+    assert!(ran.err.contains("given twice"));
 }
 
 #[test]
