@@ -210,10 +210,10 @@ pub fn restrict(
         require(!terrain.is_empty(), Error::BodyTooWide(body))?;
     }
     for layer in &options.open {
+        let cell = map.grid.cell_sides();
         let is_narrow = |shape: &Shape| {
-            options
-                .body
-                .is_some_and(|body| door_width(shape).is_some_and(|it| it * map.unit < body))
+            (options.body)
+                .is_some_and(|body| may_be_narrow(shape, body / map.unit, cell.x.max(cell.y)))
         };
         if let Some(doors) = vectors.get(layer) {
             let is_narrow = |door: &Feature| door.shapes.iter().any(is_narrow);
@@ -252,13 +252,17 @@ pub fn restrict(
     Ok(())
 }
 
-/// The length of a line, or the longest side of a polygon. A point states none.
-fn door_width(door: &Shape) -> Option<f64> {
+/// Whether a door may be narrower than a body. A point states no width. A rectangle over the arc is
+/// deeper than it is wide, so any side counts that its cells could widen enough.
+fn may_be_narrow(door: &Shape, body: f64, cell: f64) -> bool {
     let sides = |path: &[Point]| Vec::from_iter(path.array_windows().map(|[a, b]| a.distance(*b)));
+    let widened = body - 3.0 * cell..body * (1.0 - 1e-9);
     match door {
-        Shape::Point(_) => None,
-        Shape::Line(line) => Some(sides(line).iter().sum()),
-        Shape::Polygon(rings) => sides(rings.first()?).into_iter().reduce(f64::max),
+        Shape::Point(_) => false,
+        Shape::Line(line) => sides(line).iter().sum::<f64>() < widened.end,
+        Shape::Polygon(rings) => rings.first().map(|ring| sides(ring)).is_some_and(|sides| {
+            sides.iter().all(|&it| it < widened.end) || sides.iter().any(|it| widened.contains(it))
+        }),
     }
 }
 

@@ -167,7 +167,7 @@ pub enum Warning {
     )]
     FleetingHazard,
     #[error(
-        "walls keep the hazard to a small part of the floor; if those are drawn furniture or doors, move --ignite or give --open"
+        "walls keep the hazard from an ignition to a small part of the floor; if those are drawn furniture or doors, move --ignite or give --open"
     )]
     ShutIn,
     #[error(

@@ -22,7 +22,7 @@ pub enum RowFault {
     TinyDelay,
     #[error("without a speed, walked at 1.1 m/s whatever the ground's own")]
     NoSpeed,
-    #[error("with a door that is narrower than --body, which its cells may still let through")]
+    #[error("with a door that may be narrower than --body, which its cells may still let through")]
     NarrowDoor,
     #[error(
         "with a point or a line that people may pass beside, since it takes only the cells that it touches; to close a street, draw right across it, or give a polygon"

@@ -241,3 +241,40 @@ fn a_dark_mark_in_an_image_of_closures_is_doubted() {
         assert_eq!(ran.err.contains("pure red"), is_doubted, "{}", ran.err);
     }
 }
+
+#[test]
+fn a_door_that_is_deeper_than_it_is_wide_may_be_too_narrow() {
+    let site = Site::new();
+    site.file("floor.pgm", pgm(&["..............#.............."; 20]));
+    for (wide, deep, is_doubted) in [(7.6, 10.6, true), (9.2, 10.6, false), (9.2, 3.0, false)] {
+        let (left, top) = (15.0 - deep, 5.0 + wide);
+        let ring = json!([[[left, 5], [15, 5], [15, top], [left, top], [left, 5]]]);
+        site.features("door.json", &[("Polygon", ring, json!({}))]);
+        let ran = site
+            .plan("--walkable floor.pgm --cell-size 0.1 --body 0.9 --open door.json --exits 22,10");
+        assert_eq!(
+            ran.err.contains("may be narrower"),
+            is_doubted,
+            "{wide} {deep}"
+        );
+    }
+}
+
+#[test]
+fn an_ignition_inside_furniture_is_doubted_whatever_another_reaches() {
+    let site = Site::new();
+    let mut rows = ["...................."; 9];
+    rows[1..4].copy_from_slice(&[
+        ".####...............",
+        ".#..#...............",
+        ".####...............",
+    ]);
+    site.file("floor.pgm", pgm(&rows));
+    for (second, is_doubted) in [("2,2", true), ("8,2", false)] {
+        let ran = site.plan(&format!(
+            "--walkable floor.pgm --cell-size 1 --indoors --spread 1 --spread-unit m/s \
+             --ignite 19,8 --ignite {second} --exits 0,8"
+        ));
+        assert_eq!(ran.err.contains("furniture"), is_doubted, "{}", ran.err);
+    }
+}

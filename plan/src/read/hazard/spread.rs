@@ -100,9 +100,7 @@ pub fn read(
             map.grid.centre(*first),
         ));
     }
-    let floor = || par_count(setting.floor, |floor| floor) as f64;
-    let reached = || par_count(&arrival, f32::is_normal) as f64;
-    if spread.indoors && (1.0..SHUT_IN * floor()).contains(&reached()) {
+    if spread.indoors && is_shut_in(&arrival, setting.floor) {
         log.warn(Warning::ShutIn);
     }
     // Going round a wall's corner by way of cells' centres loses time too, and more on larger cells.
@@ -113,6 +111,18 @@ pub fn read(
         doubt_slow_fuel(&hazard, setting.floor, map.grid, log);
     }
     Ok(hazard)
+}
+
+/// Whether the hazard of any ignition stays in a small part of the floor, whatever the others reach.
+fn is_shut_in(arrival: &Grid<f32>, floor: &Grid<bool>) -> bool {
+    let fires = Regions::new(Runs::new(arrival, f32::is_finite), Joined::BySides);
+    let mut reached = vec![0; fires.sizes.len()];
+    for (row, cols, fire) in fires.runs() {
+        let times = cols.map(|col| arrival[Cell::new(row, col)]);
+        reached[fire] += times.filter(|time| time.is_normal()).count();
+    }
+    let few = 1.0..SHUT_IN * par_count(floor, |floor| floor) as f64;
+    reached.iter().any(|&cells| few.contains(&(cells as f64)))
 }
 
 /// Warns of ground where the hazard is long in getting from the edge of a cell to its centre. Any of

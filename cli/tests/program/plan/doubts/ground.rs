@@ -116,7 +116,7 @@ fn the_error_of_the_cells_allows_for_the_slowest_ground() {
 fn a_blank_in_a_layer_of_speeds_and_a_door_that_is_too_narrow() {
     let site = Site::new();
     let strip = |width, speed| {
-        let ring = json!([[[0, 0], [width, 0], [width, 1], [0, 1], [0, 0]]]);
+        let ring = json!([[[0, 0], [width, 0], [width, 5], [0, 5], [0, 0]]]);
         ("Polygon", ring, json!({"speed": speed}))
     };
     site.grid("floor.asc", (0.0, 0.0), 10.0, "1 1 1 / 1 1 1 / 0 1 1");
