@@ -199,8 +199,8 @@ impl Crs {
         self.projection.as_ref()?.inverse(point)
     }
 
-    /// The point in another system. It is an error if the shift between their datums is not known.
-    pub fn project(&self, point: Point, into: &Self) -> Result<Point> {
+    /// Refuses a projection, or a shift between the two datums, that is not known.
+    pub(crate) fn check_way_to(&self, into: &Self) -> Result<()> {
         let (from, to) = (&self.name, &into.name);
         ensure!(
             self.projection.is_some() && into.projection.is_some(),
@@ -210,8 +210,14 @@ impl Crs {
             self.shares_datum(into),
             "the shift from the datum of {from} to that of {to} is not known"
         );
+        Ok(())
+    }
+
+    /// The point in another system. It is an error if the shift between their datums is not known.
+    pub fn project(&self, point: Point, into: &Self) -> Result<Point> {
+        self.check_way_to(into)?;
         self.moved(point, into)
-            .with_context(|| format!("{point} in {from} has no place in {to}"))
+            .with_context(|| format!("{point} in {} has no place in {}", self.name, into.name))
     }
 
     /// As [`Self::project`], for callers that need no reason.

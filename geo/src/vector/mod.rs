@@ -11,6 +11,7 @@ mod header;
 mod interior;
 mod marks;
 mod numbers;
+mod reproject;
 pub mod rings;
 mod shape;
 mod shapefile;
@@ -174,11 +175,9 @@ impl Features {
     }
 
     pub fn reproject(&mut self, from: &Crs, into: &Crs) -> Result<()> {
+        let mut mover = reproject::Mover::new(from, into);
         for feature in &mut self.features {
-            let mut points = feature.shapes.iter_mut().flat_map(Shape::points_mut);
-            let moved =
-                points.try_for_each(|point| from.project(*point, into).map(|moved| *point = moved));
-            drop(points);
+            let moved = feature.shapes.iter_mut().try_for_each(|it| mover.shape(it));
             moved.with_context(|| place(self.is_table, feature))?;
         }
         Ok(())

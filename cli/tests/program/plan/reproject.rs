@@ -135,3 +135,40 @@ fn web_mercator_is_not_taken_for_metres_without_a_raster() {
         assert!(warnings.contains("taken to be in true metres"));
     }
 }
+
+#[test]
+fn a_hole_in_a_vast_exit_is_never_the_exit() {
+    let site = Site::new();
+    // Miami, which is south of the straight line between the southern corners of the country's box.
+    site.grid(
+        "wet.asc",
+        (578_700.0, 2_852_300.0),
+        100.0,
+        &vec!["300 ".repeat(30); 30].join("/"),
+    )
+    .file("wet.prj", "EPSG:32617");
+    let ring = |[west, south, east, north]: [f64; 4]| {
+        [
+            [west, south],
+            [east, south],
+            [east, north],
+            [west, north],
+            [west, south],
+        ]
+    };
+    let draw = |outer| {
+        let rings = json!([ring(outer), ring([-80.21, 25.79, -80.19, 25.81])]);
+        site.features("exit.json", &[("Polygon", rings, json!({}))]);
+        "--arrival wet.asc --time-unit s --exits exit.json --from 580200,2853800"
+    };
+    for outer in [[-81.0, 25.0, -79.0, 27.0], [-125.0, 24.4, -66.9, 49.4]] {
+        site.plan(draw(outer));
+        assert_eq!(site.column("status"), "too_late", "{outer:?}");
+    }
+    for (east, north) in [(180.0, 90.0), (179.9, 89.9), (179.0, 80.0)] {
+        site.refuses(
+            draw([-east, -north, east, north]),
+            &["feature 1", "clip it"],
+        );
+    }
+}
