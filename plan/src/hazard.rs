@@ -90,6 +90,8 @@ pub struct Hazard<T = f32> {
     excess: Option<f64>,
     /// What has been taken off them.
     margin: f64,
+    /// Whether a cell may count as taken when the hazard's layer has only a part of it.
+    is_widened: bool,
 }
 
 impl Caution {
@@ -126,6 +128,15 @@ impl<T: Time> Hazard<T> {
             exposures: Vec::new(),
             excess: None,
             margin: 0.0,
+            is_widened: false,
+        }
+    }
+
+    /// One that has taken every cell that its outlines touch.
+    pub fn outlined(grid: GridSpec, arrival: Grid<T>) -> Self {
+        Self {
+            is_widened: true,
+            ..Self::new(grid, arrival)
         }
     }
 
@@ -179,6 +190,7 @@ impl<T: Time> Hazard<T> {
             exposures,
             excess: self.excess,
             margin: self.margin,
+            is_widened: self.is_widened || overlap.mixes(),
         };
         gaps.iter().for_each(|gaps| resampled.doubt(gaps));
         // On the map, a place shares its cell's fate, which the layer's own cells may not.
@@ -195,6 +207,7 @@ impl<T: Time> Hazard<T> {
         par_zip(&mut self.arrival, &other.arrival, earlier);
         self.doubt(&other.unknown);
         self.beyond = self.beyond.max(other.beyond);
+        self.is_widened |= other.is_widened;
         for (exposure, &other) in self.exposures.iter_mut().zip(&other.exposures) {
             *exposure = other.max(*exposure);
         }
@@ -360,6 +373,10 @@ impl<T: Time> Hazard<T> {
     }
 
     /// The time from which each cell cannot be used, for the engine. Infinity is never.
+    pub fn is_widened(&self) -> bool {
+        self.is_widened
+    }
+
     pub fn arrival(&self) -> &Grid<T> {
         &self.arrival
     }

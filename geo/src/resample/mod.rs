@@ -71,6 +71,14 @@ impl Overlap {
         }
     }
 
+    /// Whether a target cell may overlap more than one source cell.
+    pub fn mixes(&self) -> bool {
+        match &self.0 {
+            Layout::Aligned { rows, cols } => rows.iter().chain(cols).any(|it| it.cells.len() > 1),
+            Layout::Warped(_) => true,
+        }
+    }
+
     /// Whether the source covers the whole of this target cell.
     pub fn covers(&self, cell: Cell) -> bool {
         match &self.0 {

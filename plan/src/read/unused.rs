@@ -99,7 +99,8 @@ pub fn warn(options: &Options, vectors: &Vectors, log: &Log) {
         .walkable
         .iter()
         .chain(ground.speed.layer())
-        .chain(exits);
+        .chain(exits)
+        .chain(&options.questions.advice.sites);
     let all = (roads.clone().map(|it| (it, true))).chain(others.map(|it| (it, false)));
     for (layer, has_tags) in all {
         if let Some(features) = vectors.get(layer) {

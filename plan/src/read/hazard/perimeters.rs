@@ -113,7 +113,7 @@ pub fn read(
     if has_grown && caution.horizon.is_none_or(|it| rounded_down(it) > before) {
         log.warn(Warning::LastOutline);
     }
-    Ok(Hazard::new(grid, arrival))
+    Ok(Hazard::outlined(grid, arrival))
 }
 
 /// Tells a hazard of the outlines that go beyond the `grid` that they were drawn on.

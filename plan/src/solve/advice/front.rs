@@ -85,10 +85,12 @@ fn taken(arrival: &Grid<f32>, time: f64, study: &Study) -> Grid<bool> {
         until = last.next_down();
     }
     let taken = par_map(arrival, move |it| f64::from(it) <= until);
-    match study.asked.standoff {
-        0.0 => taken,
-        metres => least_within(&taken, study.map.cell_size(), metres),
-    }
+    let size = study.map.cell_size();
+    let widening = f64::from(study.hazard.is_widened()) * size.x.min(size.y);
+    let retreats = [study.asked.standoff, widening]
+        .into_iter()
+        .filter(|&it| it > 0.0);
+    retreats.fold(taken, |taken, metres| least_within(&taken, size, metres))
 }
 
 /// A column and a row of the lines between cells.

@@ -60,7 +60,7 @@ pub fn sites(
         let is_ground = |&section: &usize| {
             let own = roads.sections[section];
             let is_drawn = roads.lines[own.line].origin.is_some();
-            is_drawn && !own.marks.is_unknown && !roads.street(section).is_bridge
+            is_drawn && !own.marks.is_unknown && !roads.street(section).is_fenced
         };
         let sections = (0..roads.sections.len()).filter(is_ground);
         let (mut sites, mut is_site) = (Vec::new(), vec![false; roads.vertices.len()]);

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::town::Town;
-use super::{Site, number, street};
+use super::{HAZARD, Site, number, street};
 
 #[test]
 fn the_order_is_due_at_the_last_second_that_loses_nobody_more() {
@@ -137,4 +137,19 @@ fn those_who_are_lost_already_never_read_as_no_deadline() {
         "{}",
         ran.err
     );
+}
+
+#[test]
+fn coarse_ground_does_not_move_the_line_ahead_of_the_hazard() {
+    let site = Site::new();
+    let times = Vec::from_iter((0..60).map(|col| (100 * col).to_string())).join(" ");
+    site.grid("ground.asc", (0.0, 0.0), 50.0, &"1 ".repeat(12))
+        .grid("hazard.asc", (0.0, 0.0), 10.0, &[&*times; 5].join("/"));
+    site.plan(&format!(
+        "--walkable ground.asc {HAZARD} --exits 575,25 --from 325,25 --delay 400s --trigger"
+    ));
+    // The hazard goes 0.1 m/s, and so is at about 260 m.
+    let order = number(&site.json("summary.json")["order_by_s"]);
+    assert!((2500.0..2600.0).contains(&order), "{order}");
+    assert_eq!(trigger_lines(&site), [250.0]);
 }

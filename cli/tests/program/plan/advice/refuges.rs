@@ -85,3 +85,27 @@ fn a_given_site_off_the_walkable_cells_saves_no_more_than_a_refuge_there() {
     }
     assert!(saved > 10.0, "{saved}");
 }
+
+#[test]
+fn no_site_is_in_a_tunnel() {
+    let (site, flags) = street("100 100 100 100 100", "20,50,1\n180,50,1\n");
+    let line = |from: u32, to: u32, tunnel: &str| {
+        (
+            "LineString",
+            json!([[from, 50], [to, 50]]),
+            json!({"tunnel": tunnel}),
+        )
+    };
+    for (tunnel, saved) in [("no", 2), ("yes", 1)] {
+        site.features(
+            "roads.geojson",
+            &[
+                line(10, 40, "no"),
+                line(40, 160, tunnel),
+                line(160, 490, "no"),
+            ],
+        );
+        site.plan(&format!("{flags} --find-refuges 1"));
+        assert_eq!(site.json("summary.json")["refuge_sites"][0]["saves"], saved);
+    }
+}
