@@ -1,7 +1,7 @@
 //! Points, lines and polygons.
 
-use super::rings;
-use crate::Point;
+use super::{Interior, rings};
+use crate::{Bounds, Point};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -28,6 +28,25 @@ impl Shape {
             Self::Polygon(rings) => (&mut [], rings),
         };
         own.iter_mut().chain(rings.iter_mut().flatten())
+    }
+
+    /// Points that are spread evenly over an area.
+    pub fn samples(&self) -> Vec<Point> {
+        const ACROSS: u32 = 6;
+        let (own, bounds) = (
+            Interior::new([self].into_iter()),
+            Bounds::around(self.points()),
+        );
+        let point = |at: u32| {
+            let Bounds { min, max } = bounds?;
+            let [x, y] =
+                [at % ACROSS, at / ACROSS].map(|it| (f64::from(it) + 0.5) / f64::from(ACROSS));
+            Some(Point::new(min.towards(max, x).x, min.towards(max, y).y))
+        };
+        let inside = (0..ACROSS * ACROSS)
+            .filter_map(point)
+            .filter(|&at| own.contains(at));
+        inside.chain(self.middle()).collect()
     }
 
     /// A point on the shape, near its middle.
@@ -59,7 +78,6 @@ fn halfway(line: &[Point]) -> Option<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Bounds;
 
     #[test]
     fn the_middle_of_a_line_is_by_its_length() {

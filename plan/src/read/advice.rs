@@ -6,16 +6,24 @@ use headstart_geo::vector::{Features, Shape};
 use headstart_geo::{Point, Source};
 use rayon::prelude::*;
 
+use super::areas;
 use super::exits::name_of;
 use super::vectors::Vectors;
 use crate::advice::{Asked, Zone};
 use crate::error::{require, within};
 use crate::log::Log;
+use crate::map::Map;
 use crate::options::HazardSource;
-use crate::results::{Evacuee, tidy};
+use crate::results::{Areas, Evacuee, tidy};
 use crate::{Error, OptionError, Options, Result, Warning};
 
-pub fn read(options: &Options, people: &[Evacuee], vectors: &Vectors, log: &Log) -> Result<Asked> {
+pub fn read(
+    options: &Options,
+    (people, spread): (&[Evacuee], Option<&Areas>),
+    vectors: &Vectors,
+    map: &Map,
+    log: &Log,
+) -> Result<Asked> {
     let advice = &options.questions.advice;
     if let Some(key) = advice.first().filter(|_| people.is_empty()) {
         let any_of = vec!["people", "from"];
@@ -44,9 +52,19 @@ pub fn read(options: &Options, people: &[Evacuee], vectors: &Vectors, log: &Log)
         asked.sites = Some(sites(layer, features));
     }
     if let Some(layer) = &advice.zones {
+        let mut homes = Vec::from_iter(people.iter().map(|person| person.place));
+        // Only on roads is anyone put outside their area.
+        if let Some(spread) = spread.filter(|_| options.ground.roads.is_some()) {
+            let each = spread
+                .list
+                .par_iter()
+                .flat_map_iter(|it| areas::homes(it, people, map.unit));
+            let own: Vec<_> = each.collect();
+            homes[..own.len()].copy_from_slice(&own);
+        }
         asked.zones = within(
             layer,
-            zones(layer, features(layer, "polygons")?, people, log),
+            zones(layer, features(layer, "polygons")?, (people, &homes), log),
         )?;
     }
     Ok(asked)
@@ -64,9 +82,14 @@ fn sites(layer: &Source, features: &Features) -> Vec<(String, Option<Point>)> {
 }
 
 /// Whoever is in two zones counts in both, so that each zone's time to order is right by itself.
-fn zones(layer: &Source, features: &Features, people: &[Evacuee], log: &Log) -> Result<Vec<Zone>> {
-    let placed = people.iter().zip(0..);
-    let placed = placed.filter_map(|(it, row)| Some((row, Segment::new(it.place?, it.place?))));
+fn zones(
+    layer: &Source,
+    features: &Features,
+    (people, homes): (&[Evacuee], &[Option<Point>]),
+    log: &Log,
+) -> Result<Vec<Zone>> {
+    let placed = homes.iter().zip(0..);
+    let placed = placed.filter_map(|(&it, row)| Some((row, Segment::new(it?, it?))));
     let (rows, places): (Vec<usize>, Vec<_>) = placed.unzip();
     let index = SegmentIndex::new(places);
     let zone = |number: usize| {

@@ -1,5 +1,6 @@
 //! People who are counted by area, and spread over the ground in it.
 
+use headstart_geo::outline::Outline;
 use headstart_geo::scatter::Sites;
 use headstart_geo::vector::rings::area;
 use headstart_geo::vector::{Feature, Features, Shape};
@@ -19,8 +20,14 @@ const MAX_CELLS: usize = 5_000_000;
 /// In metres: over a minute's walk from corner to corner.
 const LARGE: f64 = 100.0;
 
+/// In metres, how far in from its area's border a home is: more than rounding moves a border.
+const INSET: f64 = 2.0;
+
 /// An area with less than this share of its bounding box on the map gets a warning.
 const MOSTLY: f64 = 0.99;
+
+/// So does one with more than this share of it over [`LARGE`] from where its people are put.
+const REMOTE: f64 = 0.25;
 
 /// The rectangle around a feature's polygons, if it has any.
 pub fn extent(feature: &Feature) -> Option<Bounds> {
@@ -72,7 +79,10 @@ impl Counted<'_> {
             .collect();
         let (mut people, mut list) = (Vec::new(), Vec::new());
         let cell = map.grid.cell_sides().distance(Point::default());
-        let (mut bare, mut overhanging, mut parted) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut bare, mut overhanging, mut parted, mut remote] = [(); 4].map(|()| Vec::new());
+        let far = LARGE / map.unit;
+        let is_remote =
+            |shape: &Shape| !sites.misses(shape) && sites.remote_share(shape, far) > REMOTE;
         for ((feature, mut whole), lots) in features.iter().zip(self.people).zip(all) {
             let (start, place) = (people.len(), || self.features.place_of(feature));
             whole.attributes.push((list.len() + 1).to_string());
@@ -83,6 +93,9 @@ impl Counted<'_> {
                     overhanging.push(place())
                 }
                 Some(_) if has_bare_part(feature, sites) => parted.push(place()),
+                Some(own) if own.diagonal() > far && feature.shapes.iter().any(is_remote) => {
+                    remote.push(place())
+                }
                 _ => {}
             }
             for &(place, heads) in &lots {
@@ -107,12 +120,39 @@ impl Counted<'_> {
             (RowFault::NoGround, bare),
             (RowFault::Overhangs, overhanging),
             (RowFault::BarePart, parted),
+            (RowFault::Remote, remote),
         ] {
             log.warn_of(self.layer, fault, rows);
         }
         let columns = columns.clone();
         (people, Areas { columns, list })
     }
+}
+
+/// Where each of an area's people lives. That is inside it, though the street that they were put on
+/// may be its border with the next.
+pub fn homes(area: &Area, people: &[Evacuee], unit: f64) -> Vec<Option<Point>> {
+    let outlines = Vec::from_iter(area.shapes.iter().map(Outline::new));
+    let within = |outline: &Outline, at: Point| {
+        let (border, inset) = (outline.nearest(at)?, INSET / unit);
+        if outline.holds(at) && border.distance(at) >= inset {
+            return Some(at);
+        }
+        let step = |turn: u8| {
+            let (sin, cos) = (45.0 * f64::from(turn)).to_radians().sin_cos();
+            Point::new(border.x + inset * cos, border.y + inset * sin)
+        };
+        let depth = |it: &Point| outline.nearest(*it).map_or(0.0, |side| side.distance(*it));
+        let inside = (0..8).map(step).filter(|&it| outline.holds(it));
+        inside.max_by(|a, b| depth(a).total_cmp(&depth(b)))
+    };
+    let home = |at: Point| {
+        let each = outlines.iter().filter_map(|outline| within(outline, at));
+        each.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
+            .unwrap_or(at)
+    };
+    let own = people[area.people.clone()].iter();
+    own.map(|person| person.place.map(home)).collect()
 }
 
 /// Whether one of several polygons gets nobody, and is no mere islet beside the others.

@@ -132,7 +132,7 @@ pub fn read(options: &Options, observer: &dyn Observer) -> Result<Inputs> {
         areas,
     } = people;
 
-    let asked = advice::read(options, &people, &vectors, log)?;
+    let asked = advice::read(options, (&people, areas.as_ref()), &vectors, &map, log)?;
     let places: Vec<_> = people.iter().map(|person| person.place).collect();
     let (all, who) = ((options, &listed), (&places[..], snap));
     let (mut hazard, ground) = match given {

@@ -50,6 +50,10 @@ pub enum RowFault {
         "with a part that has no road or walkable ground, whose people are put in the other parts"
     )]
     BarePart,
+    #[error(
+        "with much ground that is over 100 m from the roads or walkable ground where the people are put, so that their walk from there is left out; if people are there, give them as points"
+    )]
+    Remote,
     #[error("reaching beyond the map, with all the people put in the part on the map")]
     Overhangs,
 }

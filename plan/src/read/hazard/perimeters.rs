@@ -8,7 +8,7 @@ use headstart_core::rounding::rounded_down;
 use headstart_geo::rasterize::{Cover, rasterize};
 use headstart_geo::time::{Stamp, are_padded_clock_times};
 use headstart_geo::vector::{Feature, Features, Interior, Shape};
-use headstart_geo::{Bounds, GridSpec, Point, units};
+use headstart_geo::{GridSpec, Point, units};
 
 use super::members::{doubt_time_name, doubt_zones, seconds};
 use crate::error::{require, within};
@@ -93,7 +93,7 @@ pub fn read(
             // What it leaves out may be growing still.
             has_grown |= had_grown;
         }
-        samples = outline.iter().map(points_in).collect();
+        samples = outline.iter().map(Shape::samples).collect();
     }
     let is_midnight = |stamp: &Stamp| matches!(stamp, Stamp::Date(date) if date % 86_400.0 == 0.0);
     if stamps.len() > 1 && stamps.iter().all(is_midnight) {
@@ -134,24 +134,6 @@ pub fn add_beyond(
         let held = Interior::new(beyond.iter());
         hazard.reach_beyond(places, |at| grid.cell_at(at).is_none() && held.contains(at));
     }
-}
-
-/// Points that are spread evenly over an area.
-fn points_in(area: &Shape) -> Vec<Point> {
-    const ACROSS: u32 = 6;
-    let (own, bounds) = (
-        Interior::new([area].into_iter()),
-        Bounds::around(area.points()),
-    );
-    let point = |at: u32| {
-        let Bounds { min, max } = bounds?;
-        let [x, y] = [at % ACROSS, at / ACROSS].map(|it| (f64::from(it) + 0.5) / f64::from(ACROSS));
-        Some(Point::new(min.towards(max, x).x, min.towards(max, y).y))
-    };
-    let inside = (0..ACROSS * ACROSS)
-        .filter_map(point)
-        .filter(|&at| own.contains(at));
-    inside.chain(area.middle()).collect()
 }
 
 fn stamp(outlines: &Features, feature: &Feature, column: usize) -> Result<Stamp> {

@@ -72,3 +72,30 @@ fn a_zone_must_be_told_sooner_when_it_queues() {
     // One passes each minute, so the last of the twenty sets out 19 minutes after the first.
     assert_eq!(times("--queues unmanaged")[0], 4949 - 19 * 60);
 }
+
+#[test]
+fn spread_people_stay_in_their_own_block_when_a_street_is_its_border() {
+    let (site, flags) = street("_ _ _ _ _", "");
+    let flags = flags.replace(
+        "people.csv",
+        "blocks.json --areas spread --zones blocks.json",
+    );
+    for (north, is_remote) in [(100, false), (400, true)] {
+        let block = |(low, high, people): (u32, u32, u32)| {
+            let ring = json!([[[0, low], [500, low], [500, high], [0, high], [0, low]]]);
+            ("Polygon", ring, json!({ "people": people }))
+        };
+        site.grid("hazard.asc", (0.0, 0.0), 500.0, "_")
+            .features("blocks.json", &[(53, north, 100), (0, 53, 20)].map(block));
+        let warnings = site.plan(&flags).err;
+        assert_eq!(
+            each(&site.json("summary.json")["zones"], "total"),
+            json!([100, 20])
+        );
+        assert_eq!(
+            warnings.contains("over 100 m from"),
+            is_remote,
+            "{warnings}"
+        );
+    }
+}
