@@ -44,8 +44,12 @@ pub fn read(path: &Path) -> Result<Raster> {
     let image_path = path.with_file_name("").join(&map.image);
     let mut withheld = 0usize;
     let value = |pixel: Pixel| {
-        let unseen =
-            map.mode != Mode::Raw && !map.negate && (pixel.shade * 255.0).round() == UNKNOWN_GREY;
+        let shade = if map.negate {
+            1.0 - pixel.shade
+        } else {
+            pixel.shade
+        };
+        let unseen = map.mode != Mode::Raw && (shade * 255.0).round() == UNKNOWN_GREY;
         withheld += usize::from(unseen && map.value(pixel) == 1.0);
         if unseen { f32::NAN } else { map.value(pixel) }
     };

@@ -110,10 +110,13 @@ impl Snapper<'_> {
             && !fences.as_ref().is_some_and(|it| it.bar(walk))
     }
 
-    /// One may step out of the cell that one stands in, even if it counts as wall.
+    /// One may step out of the cell that one stands in, even if it counts as wall. Someone whom only
+    /// `--body` moves stays on the floor, whether or not its walls are known to be walls.
     fn lets_through(&self, cell: Cell, own: Option<Cell>) -> bool {
-        match self.terrain.barriers[cell] {
-            Barrier::None => true,
+        let barriers = &self.terrain.barriers;
+        let is_squeezed = || own.is_some_and(|it| barriers[it] == Barrier::Tight);
+        match barriers[cell] {
+            Barrier::None => !is_squeezed() || self.terrain.is_floor(cell),
             Barrier::Tight => !self.is_too_narrow(cell),
             Barrier::Wall => Some(cell) == own,
         }

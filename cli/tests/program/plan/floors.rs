@@ -9,6 +9,7 @@ fn pgm(rows: &[&str]) -> Vec<u8> {
     let head = format!("P5\n# a floor\n{} {}\n255\n", rows[0].len(), rows.len());
     let grey = |symbol| match symbol {
         b'#' => 0,
+        b'!' => 50,
         b'r' => 85,
         b'+' => 150,
         b'?' => 205,
@@ -277,4 +278,28 @@ fn an_ignition_inside_furniture_is_doubted_whatever_another_reaches() {
         ));
         assert_eq!(ran.err.contains("furniture"), is_doubted, "{}", ran.err);
     }
+}
+
+#[test]
+fn a_body_moves_nobody_through_the_wall_of_a_raster() {
+    let site = Site::new();
+    // A passage of four cells is as wide as the body, but has no cell that is clear of both sides.
+    site.grid(
+        "floor.asc",
+        (0.0, 0.0),
+        0.1,
+        &["0 1 1 1 1 0 1 1 1 1 1 1 1"; 9].join("/"),
+    );
+    site.plan("--walkable floor.asc --crs local --body 0.4 --exits 1.05,0.45 --from 0.45,0.45 --from 0.65,0.45");
+    assert_eq!(site.column("status"), "off_map escapes");
+}
+
+#[test]
+fn a_negated_ros_map_has_its_unknown_grey_negated_too() {
+    let site = Site::new();
+    site.file("map.pgm", pgm(&["#!#"]));
+    site.file("map.yaml", "image: map.pgm\nresolution: 1\norigin: [0, 0, 0]\nnegate: 1\noccupied_thresh: 0.65\nfree_thresh: 0.25\n");
+    let ran = site.plan("--walkable map.yaml --exits 2.5,0.5 --from 0.5,0.5");
+    assert_eq!(site.column("status"), "no_route");
+    assert!(ran.err.contains("\"unknown\" grey"));
 }
