@@ -19,7 +19,7 @@ const CAR_LENGTH: f64 = 7.5;
 const FOOT_FLOW: f64 = 1.3 * 3600.0;
 const FOOT_DENSITY: f64 = 5.4;
 /// In metres, where the tags give no width: a path or a line of no class, and a lane of a street.
-const PATH_WIDTH: f64 = 1.5;
+pub(super) const PATH_WIDTH: f64 = 1.5;
 const LANE_WIDTH: f64 = 2.5;
 /// One walker's.
 const LEAST_WIDTH: f64 = 0.5;

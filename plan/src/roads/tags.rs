@@ -2,6 +2,7 @@
 
 use headstart_geo::text::words;
 use headstart_geo::units;
+use headstart_geo::vector::is_blank;
 
 /// All that a profile looks at.
 #[rustfmt::skip]
@@ -74,6 +75,11 @@ impl<'a> Tags<'a> {
             .filter(|it| !it.is_empty())
             .map(str::to_lowercase)
             .collect()
+    }
+
+    /// Whether a list has a blank in it, for a part of the road of which nothing is said.
+    pub(super) fn has_blank(self, key: &str) -> bool {
+        self.words(key).iter().any(|it| is_blank(it))
     }
 
     pub(super) fn says(self, key: &str, values: &[&str]) -> bool {

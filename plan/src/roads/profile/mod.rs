@@ -7,6 +7,7 @@ use headstart_geo::units;
 use headstart_geo::vector::is_blank;
 use serde::{Deserialize, Serialize};
 
+use super::capacity::PATH_WIDTH;
 use super::tags::{Tags, UNBUILT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -189,6 +190,7 @@ impl Tags<'_> {
     fn lanes(self, directions: [bool; 2]) -> Option<f64> {
         let count = |key| self.least(key, 1.0, |_| None);
         let all = count("lanes")?;
+        let all = if self.has_blank("lanes") { 1.0 } else { all };
         let is_one_way = self.is_set("oneway") || self.implies_one_way();
         let has_contraflow = ["oneway:bus", "oneway:psv"]
             .iter()
@@ -332,9 +334,7 @@ impl Profile {
             By::Car => {
                 let of_class = classes.iter().map(|(row, factor)| row[by].1 * factor / 3.6);
                 // A limit for one direction says nothing of the other, nor one in a list of its blanks.
-                let is_given = |key| {
-                    limit_in(tags, key).is_some() && !tags.words(key).iter().any(|it| is_blank(it))
-                };
+                let is_given = |key| limit_in(tags, key).is_some() && !tags.has_blank(key);
                 let is_whole = is_given("maxspeed")
                     || is_given("maxspeed:forward") && is_given("maxspeed:backward");
                 let of_class = of_class.filter(|_| !is_whole);
@@ -379,7 +379,14 @@ impl Profile {
             lanes: tags.lanes(directions),
             width: ["width", "width_m", "est_width"]
                 .into_iter()
-                .filter_map(|key| tags.least(key, 1.0, units::metres))
+                .filter_map(|key| {
+                    let most = if tags.has_blank(key) {
+                        PATH_WIDTH
+                    } else {
+                        f64::INFINITY
+                    };
+                    Some(tags.least(key, 1.0, units::metres)?.min(most))
+                })
                 .reduce(f64::min),
         })
     }

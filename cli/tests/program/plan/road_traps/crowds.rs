@@ -259,3 +259,32 @@ fn a_capacity_whose_name_a_shapefile_has_cut_is_doubted() {
         );
     }
 }
+
+#[test]
+fn a_blank_in_a_list_of_lanes_or_widths_is_the_narrowest() {
+    for (by, key, whole, blank) in [("car", "lanes", 4, 2), ("foot", "width", 6, 1)] {
+        let capacity = |values: serde_json::Value| {
+            let road = (
+                json!([[50, 50], [50, 150]]),
+                json!({"highway": "primary", "name": "It", key: values}),
+            );
+            let site = site(LATE, &[road]);
+            let study = STUDY.replace("--by car", "");
+            site.plan(&format!(
+                "{study} --by {by} --from 50,150 --queues unmanaged"
+            ));
+            let roads = site.json("roads.geojson");
+            let mut all = roads["features"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| &it["properties"]);
+            all.find(|it| it["name"] == "It").unwrap()["capacity"]
+                .as_f64()
+                .unwrap()
+        };
+        let mixed = capacity(json!([whole, null]));
+        assert!(mixed < capacity(json!([whole, whole])) / 1.9, "{key}");
+        assert!(mixed >= capacity(json!(blank)), "{key}");
+    }
+}
