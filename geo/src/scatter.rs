@@ -98,13 +98,6 @@ impl Sites<'_> {
         self.within(shape).is_empty()
     }
 
-    /// The share of a polygon that is farther than `reach` from all the places that it holds.
-    pub fn remote_share(&self, shape: &Shape, reach: f64) -> f64 {
-        let (sites, samples) = (self.within(shape), shape.samples());
-        let is_remote = |at: &&Point| sites.iter().all(|site| site.at.distance(**at) > reach);
-        samples.iter().filter(is_remote).count() as f64 / samples.len().max(1) as f64
-    }
-
     fn within(&self, shape: &Shape) -> Vec<Site> {
         let (Shape::Polygon(rings), Some(bounds)) = (shape, Bounds::around(shape.points())) else {
             return Vec::new();

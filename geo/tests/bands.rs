@@ -55,7 +55,7 @@ fn an_alpha_band_is_a_mask() {
     assert_eq!(cells("four_bytes.tif:2"), "_ 7 8 9 10 11");
     assert_eq!(cells("four_bytes.tif:4"), "0 1 2 3 4 5");
     let raster = source("four_bytes.tif:2").raster(&[]).unwrap();
-    assert!(raster.warning.unwrap().contains("alpha"));
+    assert!(raster.stored.is_colour && raster.warning.unwrap().contains("alpha"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::time::Stamp;
 use crate::{GridSpec, MAX_CELLS, check_size, part};
 
 const WHITE_IS_ZERO: u16 = 0;
+const RGB: u16 = 2;
 /// In a palette, a colour that is under this in all its channels is nearly black.
 const DARK: u16 = u16::MAX / 4;
 
@@ -165,6 +166,7 @@ impl Tiff {
         };
         raster.stored.cell_methods = notes.cell_methods.clone().unwrap_or_default();
         let colours = image.photometric_interpretation();
+        raster.stored.is_colour = colours == Some(RGB);
         if colours == Some(WHITE_IS_ZERO) || is_drawing(image, &raster) {
             let words = "its numbers are read, and not its colours; save a floor plan as PNG";
             raster.warning = Some(words.into());

@@ -91,6 +91,8 @@ pub struct Stored {
     pub has_transparency: bool,
     /// Whether it is an image with dark pixels that are not black, as pure red ones are.
     pub has_dim_pixels: bool,
+    /// Whether it is one band of a picture in red, green and blue.
+    pub is_colour: bool,
     /// Whether values over some limit were taken for nodata.
     pub has_valid_max: bool,
     /// CF's account of how its values were made, such as `time: mean`.

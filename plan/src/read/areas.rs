@@ -81,8 +81,6 @@ impl Counted<'_> {
         let cell = map.grid.cell_sides().distance(Point::default());
         let [mut bare, mut overhanging, mut parted, mut remote] = [(); 4].map(|()| Vec::new());
         let far = LARGE / map.unit;
-        let is_remote =
-            |shape: &Shape| !sites.misses(shape) && sites.remote_share(shape, far) > REMOTE;
         for ((feature, mut whole), lots) in features.iter().zip(self.people).zip(all) {
             let (start, place) = (people.len(), || self.features.place_of(feature));
             whole.attributes.push((list.len() + 1).to_string());
@@ -93,7 +91,7 @@ impl Counted<'_> {
                     overhanging.push(place())
                 }
                 Some(_) if has_bare_part(feature, sites) => parted.push(place()),
-                Some(own) if own.diagonal() > far && feature.shapes.iter().any(is_remote) => {
+                Some(own) if own.diagonal() > far && is_remote(feature, &lots, far) => {
                     remote.push(place())
                 }
                 _ => {}
@@ -155,15 +153,29 @@ pub fn homes(area: &Area, people: &[Evacuee], unit: f64) -> Vec<Option<Point>> {
     own.map(|person| person.place.map(home)).collect()
 }
 
-/// Whether one of several polygons gets nobody, and is no mere islet beside the others.
-fn has_bare_part(feature: &Feature, sites: &Sites) -> bool {
+/// A feature's polygons, but for mere islets beside the others.
+fn large_parts(feature: &Feature) -> impl Iterator<Item = &Shape> {
     let size = |shape: &Shape| match shape {
         Shape::Polygon(rings) => rings.first().map_or(0.0, |ring| area(ring).abs()),
         _ => 0.0,
     };
     let largest = feature.shapes.iter().map(size).fold(0.0, f64::max);
-    let mut large = feature.shapes.iter().filter(|it| size(it) > largest / 20.0);
-    feature.shapes.len() > 1 && large.any(|it| sites.misses(it))
+    feature
+        .shapes
+        .iter()
+        .filter(move |it| size(it) > largest / 20.0)
+}
+
+/// Whether one of several polygons gets nobody.
+fn has_bare_part(feature: &Feature, sites: &Sites) -> bool {
+    feature.shapes.len() > 1 && large_parts(feature).any(|it| sites.misses(it))
+}
+
+/// Whether much of a polygon is `far` from all the feature's people.
+fn is_remote(feature: &Feature, lots: &[(Point, f64)], far: f64) -> bool {
+    let is_far = |at: &&Point| lots.iter().all(|lot| lot.0.distance(**at) > far);
+    let mut parts = large_parts(feature).map(Shape::samples);
+    parts.any(|all| all.iter().filter(is_far).count() as f64 > REMOTE * all.len() as f64)
 }
 
 fn share_within(own: Bounds, map: Bounds) -> f64 {

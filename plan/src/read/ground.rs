@@ -320,17 +320,23 @@ fn walkable_raster(
     if stated::lacks_zero(&raster) {
         log.warn(Warning::AllWalkable(layer.clone()));
     }
-    let is_white = || {
-        2 * par_count(&raster.values, |it| (PAPER..=255.0).contains(&it))
-            > par_count(&raster.values, |it| it > 0.0)
-    };
-    if has(|it| it > 1.0 && it < 128.0) && is_white() {
+    if raster.stored.is_colour || has_grey_on_white(&raster.values) {
         log.warn(Warning::GreyWalls(layer.clone()));
     }
     if raster.kind == Kind::Values && has(f32::is_nan) && has(|value| value == 0.0) {
         missing.gaps = Some(overlap.sample(&par_map(&raster.values, f32::is_nan), false));
     }
     Ok(overlap.passable(par_map(&raster.values, |value| value.abs() > 0.0)))
+}
+
+/// Whether most of what is not zero is white paper, in 8 bits, in 16 or as a share, and some is grey.
+fn has_grey_on_white(values: &Grid<f32>) -> bool {
+    let open = par_count(values, |it| it > 0.0);
+    [255.0, 65535.0, 1.0].into_iter().any(|white: f32| {
+        let (black, paper) = (white / 255.0, white * PAPER / 255.0);
+        2 * par_count(values, |it| (paper..=white).contains(&it)) > open
+            && par_count(values, |it| it > black && it < paper) > 0
+    })
 }
 
 /// Warns of a raster with walls, if resampling may shut a door to a hazard. A door of one cell stays

@@ -51,7 +51,7 @@ pub enum RowFault {
     )]
     BarePart,
     #[error(
-        "with much ground that is over 100 m from the roads or walkable ground where the people are put, so that their walk from there is left out; if people are there, give them as points"
+        "with much ground that is over 100 m from where the people are put, for want of roads or of people, so no deadline allows for it; if anyone may be there, give them as points"
     )]
     Remote,
     #[error("reaching beyond the map, with all the people put in the part on the map")]

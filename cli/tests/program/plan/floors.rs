@@ -303,3 +303,23 @@ fn a_negated_ros_map_has_its_unknown_grey_negated_too() {
     assert_eq!(site.column("status"), "no_route");
     assert!(ran.err.contains("\"unknown\" grey"));
 }
+
+#[test]
+fn grey_walls_in_a_grid_of_numbers_are_doubted_on_any_scale() {
+    let site = Site::new();
+    for (white, grey, is_doubted) in [
+        (255, 160.0, true),
+        (65535, 1e4, true),
+        (1, 0.2, true),
+        (2, 1.0, false),
+    ] {
+        site.grid(
+            "floor.asc",
+            (0.0, 0.0),
+            1.0,
+            &format!("0 {white} {grey} {white} {white}"),
+        );
+        let ran = site.plan("--walkable floor.asc --crs local --exits 4.5,0.5");
+        assert_eq!(ran.err.contains("drawing"), is_doubted, "{}", ran.err);
+    }
+}

@@ -99,3 +99,17 @@ fn spread_people_stay_in_their_own_block_when_a_street_is_its_border() {
         );
     }
 }
+
+#[test]
+fn an_area_with_too_few_people_to_cover_it_is_doubted() {
+    let (site, flags) = street("_ _ _ _ _", "");
+    let flags = flags.replace("people.csv", "block.json --areas spread");
+    for (people, is_doubted) in [(1, true), (10, false)] {
+        let (kind, ring, _) = zone("", 0, 500);
+        site.features("block.json", &[(kind, ring, json!({ "people": people }))]);
+        assert_eq!(
+            site.plan(&flags).err.contains("over 100 m from"),
+            is_doubted
+        );
+    }
+}
