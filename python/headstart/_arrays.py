@@ -27,6 +27,9 @@ DANGERS = ("ignitions", "hazard")
 def array(name: str, value: Any) -> NDArray[Any]:
     """Any array-like as a NumPy array, masked if it was, and uncopied if it can be."""
     value = unlabelled(value)
+    # NumPy would strip the unit from a quantity of pint, astropy or unyt.
+    if hasattr(type(value), "to") and (hasattr(value, "unit") or hasattr(value, "units")):
+        raise TypeError(f"{name}: a quantity's unit is not read; convert it, and give its numbers")
     if hasattr(value, "__dask_graph__"):
         # Converting a Dask array in NumPy's way would lose its mask.
         value = value.compute()

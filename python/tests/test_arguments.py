@@ -83,6 +83,17 @@ def test_rows_and_columns_are_not_taken_for_two_cells(vector):
         headstart.deadline(SPEED, ARRIVAL, (vector([0, 1]), vector([2, 3])))
 
 
+def test_a_quantity_never_loses_its_unit():
+    class Quantity(np.ndarray):
+        unit = "km/h"
+        to = None
+
+    with pytest.raises(TypeError, match="speed: a quantity"):
+        headstart.deadline(SPEED.view(Quantity), ARRIVAL, EXITS)
+    with pytest.raises(TypeError, match="delay: a quantity"):
+        headstart.plan(delay=np.array(20.0).view(Quantity))
+
+
 def test_blocked_exits_are_named():
     with pytest.warns(UserWarning, match=r"exits: left out 1 .* \(0, 1\)"):
         headstart.deadline([[1, 0]], None, [(0, 0), (0, 1)])
