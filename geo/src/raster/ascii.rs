@@ -103,7 +103,7 @@ fn parse_block(
 
 fn parse_piece<'a>(piece: &'a [u8], decoder: &Decoder) -> Result<Vec<f32>, &'a [u8]> {
     words(piece)
-        .map(|word| Ok(decoder.value(number(word).ok_or(word)? as f32)))
+        .map(|word| Ok(decoder.value(decoder.single(number(word).ok_or(word)?))))
         .collect()
 }
 

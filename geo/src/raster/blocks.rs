@@ -160,10 +160,12 @@ impl<'a> Blocks<'a> {
         })
     }
 
-    /// Calls `store` with each row's cells and the image's samples for them.
+    /// Calls `store` with each row's cells and the image's samples for them. `single` rounds
+    /// those that are 32-bit integers.
     pub fn decode(
         &self,
         absent: f32,
+        single: impl Fn(f64) -> f32 + Sync,
         cells: &mut [f32],
         store: impl Fn(&mut [f32], &[f32]) + Sync,
     ) -> Result<()> {
@@ -183,6 +185,7 @@ impl<'a> Blocks<'a> {
                 &bytes.map_err(explained)?,
                 self.layout.sample_format,
                 self.layout.bytes_per_sample,
+                &single,
             )?;
             for (row, (cells, samples)) in
                 (first..).zip(cells.chunks_mut(cols).zip(samples.chunks_mut(cols)))
@@ -220,25 +223,34 @@ fn max_ratio(image: &Ifd) -> usize {
     }
 }
 
-fn samples(bytes: &[u8], format: u16, size: usize) -> Result<Vec<f32>> {
+fn samples(
+    bytes: &[u8],
+    format: u16,
+    size: usize,
+    single: impl Fn(f64) -> f32,
+) -> Result<Vec<f32>> {
     macro_rules! each {
         ($sample:ty) => {
+            each!($sample, |it| it as f32)
+        };
+        ($sample:ty, $round:expr) => {
             bytes
                 .as_chunks()
                 .0
                 .iter()
-                .map(|&bytes| <$sample>::from_ne_bytes(bytes) as f32)
+                .map(|&bytes| <$sample>::from_ne_bytes(bytes))
+                .map($round)
                 .collect()
         };
     }
     Ok(match (format, size) {
         (1, 1) => each!(u8),
         (1, 2) => each!(u16),
-        (1, 4) => each!(u32),
+        (1, 4) => each!(u32, |it| single(it.into())),
         (1, 8) => each!(u64),
         (2, 1) => each!(i8),
         (2, 2) => each!(i16),
-        (2, 4) => each!(i32),
+        (2, 4) => each!(i32, |it| single(it.into())),
         (2, 8) => each!(i64),
         (3, 4) => each!(f32),
         (3, 8) => each!(f64),

@@ -15,6 +15,8 @@ pub struct Coding {
 pub struct Decoder {
     /// The file's nodata, which is a stored number.
     stored: Nodata,
+    /// The same, if the numbers are packed and it is a 32-bit integer.
+    whole: Option<f64>,
     scale: f64,
     offset: f64,
 }
@@ -40,7 +42,9 @@ impl Coding {
             scale.is_normal() && offset.is_finite(),
             "a scale of {scale} and an offset of {offset} leave its cells no values"
         );
+        let is_whole = |it: &f64| it.fract() == 0.0 && it.abs() <= f64::from(u32::MAX);
         Ok(Decoder {
+            whole: self.nodata.filter(is_whole).filter(|_| scale != 1.0),
             stored: Nodata::new(self.nodata.as_slice()),
             scale: as_meant(scale),
             offset: as_meant(offset),
@@ -75,6 +79,18 @@ pub fn term(name: &str, text: &str) -> Result<Option<f64>> {
 }
 
 impl Decoder {
+    /// A stored number in single precision. Packing puts the least value next to nodata, and
+    /// rounding must not make the two the same.
+    #[inline]
+    pub fn single(&self, stored: f64) -> f32 {
+        let single = stored as f32;
+        match self.whole {
+            Some(nodata) if single == nodata as f32 && stored > nodata => single.next_up(),
+            Some(nodata) if single == nodata as f32 && stored < nodata => single.next_down(),
+            _ => single,
+        }
+    }
+
     /// Turns stored numbers into values, with NaN for nodata.
     #[inline]
     pub fn decode(&self, cells: &mut [f32]) {
@@ -128,6 +144,19 @@ mod tests {
             ..Coding::default()
         };
         assert_eq!(coding.decoder().unwrap().value(30.0), 0.3);
+    }
+
+    #[test]
+    fn the_least_of_numbers_packed_in_32_bits_is_not_nodata() {
+        let coding = Coding {
+            nodata: Some(i32::MIN.into()),
+            scale: Some(1440.0 / f64::from(u32::MAX - 1)),
+            offset: Some(720.0),
+        };
+        let decoder = coding.decoder().unwrap();
+        let value = |stored: i32| decoder.value(decoder.single(stored.into()));
+        assert!(value(i32::MIN).is_nan());
+        assert_eq!([value(i32::MIN + 1), value(i32::MAX)], [0.0, 1440.0]);
     }
 
     #[test]

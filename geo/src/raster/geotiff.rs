@@ -147,7 +147,8 @@ impl Tiff {
         let blocks = Blocks::of(&self.file, image, *sample)?;
         let mut values = vec![0.0; grid.rows * grid.cols];
         let absent = notes.coding.nodata.unwrap_or(0.0) as f32;
-        blocks.decode(absent, &mut values, |cells, stored| {
+        let single = |stored| decoder.single(stored);
+        blocks.decode(absent, single, &mut values, |cells, stored| {
             cells.copy_from_slice(stored);
             decoder.decode(cells);
         })?;
@@ -231,11 +232,16 @@ fn apply_mask(file: &TiffFile, mask: &Ifd, band: usize, raster: &mut Raster) -> 
     } else {
         0.0
     };
-    Blocks::of(file, mask, band)?.decode(0.0, raster.values.values_mut(), |cells, valid| {
-        for (cell, &valid) in cells.iter_mut().zip(valid) {
-            *cell = if valid == 0.0 { masked } else { *cell };
-        }
-    })
+    Blocks::of(file, mask, band)?.decode(
+        0.0,
+        |it| it as f32,
+        raster.values.values_mut(),
+        |cells, valid| {
+            for (cell, &valid) in cells.iter_mut().zip(valid) {
+                *cell = if valid == 0.0 { masked } else { *cell };
+            }
+        },
+    )
 }
 
 fn open(path: &Path, block_cache_bytes: usize) -> Result<TiffFile> {

@@ -256,7 +256,11 @@ pub(crate) fn read(path: &Path, name: Option<&str>) -> Result<Raster> {
         Format::Image => {
             let mut raster = image::floor_plan(&read_whole(path)?)?;
             let sidecar = sidecar()?;
-            raster.grid = sidecar.place(raster.grid)?;
+            // For an image, unlike a TIFF, GDAL asks the world file first.
+            raster.grid = georeference::by_world_file(path, raster.grid)?;
+            if !raster.grid.georeferenced {
+                raster.grid = sidecar.place(raster.grid)?;
+            }
             Raster {
                 crs: sidecar.crs,
                 ..raster

@@ -114,3 +114,17 @@ fn a_world_file_places_only_its_own_image() {
     assert_eq!(site.file("fire.pgw", world).arrival("fire.tif"), "5 6 7 8");
     assert_eq!(site.file("fire.TIFW", world).arrival("fire.tif"), "_ 5 6 7");
 }
+
+#[test]
+fn an_images_world_file_overrules_its_aux_xml() {
+    let site = Site::new();
+    let place = "<GeoTransform>1000, 10, 0, 1010, 0, -10</GeoTransform>";
+    site.file("floor.pgm", "P2 4 1 255 255 255 255 255")
+        .aux("floor.pgm", place, "");
+    let flags = "--walkable floor.pgm --crs local --speed 1";
+    site.plan(&format!("{flags} --from 1005,1005 --exits 1035,1005"));
+    assert_eq!(site.column("escape_s"), "30.000");
+    site.file("floor.wld", "20 0 0 -20 1010 1000");
+    site.plan(&format!("{flags} --from 1010,1000 --exits 1070,1000"));
+    assert_eq!(site.column("escape_s"), "60.000");
+}
