@@ -123,6 +123,16 @@ impl Bounds {
         self.min.distance(self.max)
     }
 
+    /// The centres of so many equal parts each way.
+    pub(crate) fn lattice(self, across: u32) -> impl Iterator<Item = Point> {
+        let Self { min, max } = self;
+        (0..across * across).map(move |at| {
+            let [x, y] =
+                [at % across, at / across].map(|it| (f64::from(it) + 0.5) / f64::from(across));
+            Point::new(min.towards(max, x).x, min.towards(max, y).y)
+        })
+    }
+
     pub fn corners(self) -> [Point; 4] {
         let Self { min, max } = self;
         [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]

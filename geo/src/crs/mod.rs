@@ -119,6 +119,11 @@ impl Crs {
         })
     }
 
+    /// The metres in one unit of x or y, with a degree taken for one of latitude.
+    pub(crate) fn rough_unit(&self) -> f64 {
+        self.unit.unwrap_or(111_000.0)
+    }
+
     pub fn is_degrees(&self) -> bool {
         self.unit.is_none()
     }
@@ -251,7 +256,7 @@ impl Crs {
             return false;
         };
         let keeps = |metres: f64, moved: &dyn Fn(Point) -> Option<Point>| {
-            let tolerance = metres / self.unit.unwrap_or(111_000.0);
+            let tolerance = metres / self.rough_unit();
             let stays = |point| moved(point).is_some_and(|to| to.distance(point) < tolerance);
             area.corners().into_iter().all(stays)
         };

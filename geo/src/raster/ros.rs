@@ -44,12 +44,8 @@ pub fn read(path: &Path) -> Result<Raster> {
     let image_path = path.with_file_name("").join(&map.image);
     let mut withheld = 0usize;
     let value = |pixel: Pixel| {
-        let shade = if map.negate {
-            1.0 - pixel.shade
-        } else {
-            pixel.shade
-        };
-        let unseen = map.mode != Mode::Raw && (shade * 255.0).round() == UNKNOWN_GREY;
+        let grey = ((1.0 - map.occupancy(pixel)) * 255.0).round();
+        let unseen = map.mode != Mode::Raw && grey == UNKNOWN_GREY;
         withheld += usize::from(unseen && map.value(pixel) == 1.0);
         if unseen { f32::NAN } else { map.value(pixel) }
     };
@@ -112,16 +108,17 @@ impl Description {
         })
     }
 
+    fn occupancy(&self, pixel: Pixel) -> f64 {
+        if self.negate {
+            pixel.shade
+        } else {
+            1.0 - pixel.shade
+        }
+    }
+
     /// 1 where Nav2 takes the pixel for free, 0 where for occupied, and else NaN.
     fn value(&self, pixel: Pixel) -> f32 {
-        let (grey, occupancy) = (
-            (pixel.shade * 255.0).round(),
-            if self.negate {
-                pixel.shade
-            } else {
-                1.0 - pixel.shade
-            },
-        );
+        let (grey, occupancy) = ((pixel.shade * 255.0).round(), self.occupancy(pixel));
         let (is_free, is_occupied) = match self.mode {
             Mode::Raw => (grey == 0.0, grey == 100.0),
             _ if pixel.alpha.is_some_and(|alpha| alpha < 1.0) => (false, false),

@@ -5,6 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::rings::sides;
 use super::{Interior, Shape};
 use crate::crs::Crs;
 use crate::{Bounds, Point};
@@ -15,7 +16,6 @@ const LONG_SIDE: f64 = 20e3;
 const PIECE: f64 = 5e3;
 /// In metres. A polygon with a longer outline is checked, however short its sides are.
 const LONG_OUTLINE: f64 = 2e6;
-const METRES_A_DEGREE: f64 = 111e3;
 /// For all the shapes of a layer.
 const MOST_ADDED: f64 = 2e6;
 /// A polygon is checked at this many points each way.
@@ -56,10 +56,6 @@ impl<'a> Mover<'a> {
         shape.points_mut().try_for_each(project)
     }
 
-    fn unit(&self) -> f64 {
-        self.from.unit.unwrap_or(METRES_A_DEGREE)
-    }
-
     /// The rings of a polygon that needs more than its vertices moved.
     fn large<'b>(&self, shape: &'b Shape) -> Option<&'b [Vec<Point>]> {
         let Shape::Polygon(rings) = shape else {
@@ -69,7 +65,7 @@ impl<'a> Mover<'a> {
         let metres = |(a, b): (Point, Point)| {
             let across = (a.x - b.x).abs();
             let around = self.from.is_degrees().then_some((360.0 - across).abs());
-            across.min(around.unwrap_or(across)).hypot(a.y - b.y) * self.unit()
+            across.min(around.unwrap_or(across)).hypot(a.y - b.y) * self.from.rough_unit()
         };
         let mut sides = rings.iter().flat_map(|ring| sides(ring)).map(metres);
         let is_large = sides.clone().sum::<f64>() > LONG_OUTLINE || sides.any(|it| it > LONG_SIDE);
@@ -81,7 +77,7 @@ impl<'a> Mover<'a> {
         for ring in rings {
             let mut points = Vec::new();
             for (from, to) in sides(ring) {
-                let metres = from.distance(to) * self.unit();
+                let metres = from.distance(to) * self.from.rough_unit();
                 let is_cut = metres > LONG_SIDE && self.added <= MOST_ADDED;
                 let pieces = if is_cut {
                     (metres / PIECE).ceil().min(MOST_ADDED)
@@ -99,14 +95,11 @@ impl<'a> Mover<'a> {
 
     /// Whether nearly all of some points all over a polygon stay on their side of its outline.
     fn is_alike(&self, shape: &Shape, moved: &Shape) -> bool {
-        let Some(Bounds { min, max }) = Bounds::around(shape.points()) else {
+        let Some(bounds) = Bounds::around(shape.points()) else {
             return true;
         };
         let [before, after] = [shape, moved].map(|it| Interior::new([it].into_iter()));
-        let strays = |probe: &u32| {
-            let [x, y] = [probe % PROBES, probe / PROBES]
-                .map(|it| (f64::from(it) + 0.5) / f64::from(PROBES));
-            let at = Point::new(min.towards(max, x).x, min.towards(max, y).y);
+        let strays = |&at: &Point| {
             let is_held = self
                 .from
                 .moved(at, self.into)
@@ -114,13 +107,6 @@ impl<'a> Mover<'a> {
             is_held != before.contains(at)
         };
         // A diagonal side may pass through a whole row of them.
-        (0..PROBES * PROBES).filter(strays).count() <= 2 * PROBES as usize
+        bounds.lattice(PROBES).filter(strays).count() <= 2 * PROBES as usize
     }
-}
-
-/// A ring's sides, whether or not it repeats its first vertex.
-fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> + Clone {
-    ring.iter()
-        .copied()
-        .zip(ring.iter().copied().cycle().skip(1))
 }

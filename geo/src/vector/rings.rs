@@ -20,7 +20,7 @@ impl Winding {
 }
 
 /// A ring's sides, whether or not its last point repeats its first.
-pub fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
+pub fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> + Clone {
     ring.iter()
         .copied()
         .zip(ring.iter().copied().cycle().skip(1))

@@ -33,18 +33,10 @@ impl Shape {
     /// Points that are spread evenly over an area.
     pub fn samples(&self) -> Vec<Point> {
         const ACROSS: u32 = 6;
-        let (own, bounds) = (
-            Interior::new([self].into_iter()),
-            Bounds::around(self.points()),
-        );
-        let point = |at: u32| {
-            let Bounds { min, max } = bounds?;
-            let [x, y] =
-                [at % ACROSS, at / ACROSS].map(|it| (f64::from(it) + 0.5) / f64::from(ACROSS));
-            Some(Point::new(min.towards(max, x).x, min.towards(max, y).y))
-        };
-        let inside = (0..ACROSS * ACROSS)
-            .filter_map(point)
+        let own = Interior::new([self].into_iter());
+        let bounds = Bounds::around(self.points()).into_iter();
+        let inside = bounds
+            .flat_map(|it| it.lattice(ACROSS))
             .filter(|&at| own.contains(at));
         inside.chain(self.middle()).collect()
     }

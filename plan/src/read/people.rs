@@ -58,9 +58,11 @@ impl People {
 }
 
 /// Unless `--areas` says, only the people of a raster are spread.
-pub fn are_spread(options: &PeopleOptions, vectors: &Vectors) -> bool {
-    let is_raster = (options.people.as_ref()).is_some_and(|it| vectors.get(it).is_none());
-    options.areas.map_or(is_raster, |it| it == AreaRule::Spread)
+pub fn area_rule(options: &PeopleOptions, vectors: &Vectors) -> AreaRule {
+    options.areas.unwrap_or_else(|| match &options.people {
+        Some(layer) if vectors.get(layer).is_none() => AreaRule::Spread,
+        _ => AreaRule::Middle,
+    })
 }
 
 /// `marked` are a plain map's people. `sites` gives the ground that areas are spread over.
@@ -84,10 +86,7 @@ pub fn read<'a>(
                 &cells
             }
         };
-        let rule = match are_spread(options, vectors) {
-            true => AreaRule::Spread,
-            false => AreaRule::Middle,
-        };
+        let rule = area_rule(options, vectors);
         let counted = within(
             layer,
             from_layer(options, (usual_delay, by, rule), layer, features, log),

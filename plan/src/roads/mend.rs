@@ -96,10 +96,7 @@ impl Roads {
         if first == self.sections.len() {
             return;
         }
-        let key = |(at, section): (usize, &Section)| {
-            let [from, to] = section.ends;
-            ([from.min(to), from.max(to)], at)
-        };
+        let key = |(at, section): (usize, &Section)| (section.sorted_ends(), at);
         let mut order = Vec::from_iter(self.sections.iter().enumerate().map(key));
         order.par_sort_unstable();
         let copies = order.chunk_by(|a, b| a.0 == b.0);

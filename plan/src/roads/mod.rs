@@ -64,6 +64,14 @@ pub struct Section {
     pub marks: Marks,
 }
 
+impl Section {
+    /// The same for its copies, whichever way they are drawn.
+    fn sorted_ends(&self) -> [usize; 2] {
+        let [from, to] = self.ends;
+        [from.min(to), from.max(to)]
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Marks {
     pub is_closed: bool,
@@ -246,9 +254,9 @@ impl Roads {
     /// For each section, the first that is like it and runs between the same two vertices.
     pub fn originals(&self) -> Vec<usize> {
         let key = |at: usize| {
-            let Section { ends, marks, .. } = self.sections[at];
+            let section @ Section { marks, .. } = self.sections[at];
             let kind = (marks.is_usable(), marks.is_exit, self.street(at).is_fenced);
-            (ends[0].min(ends[1]), ends[0].max(ends[1]), kind)
+            (section.sorted_ends(), kind)
         };
         let mut firsts = FxHashMap::default();
         let first = |at| *firsts.entry(key(at)).or_insert(at);

@@ -13,12 +13,11 @@ use crate::hazard::Unknown;
 use crate::log::Log;
 use crate::map::Map;
 use crate::options::values::{Amount, AssumedCrs, ExitChoice, Place};
-use crate::options::{RoadOptions, WALKING};
+use crate::options::{AreaRule, RoadOptions, WALKING};
 use crate::read::choose_map::{distorts, grid_over, unit_of};
-use crate::read::people;
 use crate::read::placing::must_move;
 use crate::read::vectors::Vectors;
-use crate::read::{cell_size, speeds};
+use crate::read::{cell_size, people, speeds};
 use crate::roads::profile::By;
 use crate::roads::tags::KEYS;
 use crate::{Error, Options, Result, Warning};
@@ -164,16 +163,17 @@ pub fn open<'a>(
     if has_queues {
         capacities::doubt(&drawing.roads, roads, &layers(roads, vectors)?, log);
     }
-    let counts_roads =
-        options.questions.advice.closures.is_some() || people::are_spread(&options.people, vectors);
+    let counts_roads = options.questions.advice.closures.is_some()
+        || people::area_rule(&options.people, vectors) == AreaRule::Spread;
     if (has_queues || counts_roads)
         && let doubled @ [at, ..] = &drawing.roads.doubled(first)[..]
     {
-        let warnings = [
-            has_queues.then_some(Warning::DoubledRoads(doubled.len(), *at)),
-            counts_roads.then_some(Warning::UnevenCopies(doubled.len(), *at)),
-        ];
-        warnings.into_iter().flatten().for_each(|it| log.warn(it));
+        if has_queues {
+            log.warn(Warning::DoubledRoads(doubled.len(), *at));
+        }
+        if counts_roads {
+            log.warn(Warning::UnevenCopies(doubled.len(), *at));
+        }
     }
     let drawn = Bounds::around(drawing.roads.vertices.iter().copied())
         .filter(|_| !drawing.roads.sections.is_empty());

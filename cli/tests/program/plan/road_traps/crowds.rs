@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{LATE, STUDY, site};
+use super::{LATE, STUDY, Site, site};
 
 #[test]
 fn nobody_is_spread_into_a_tunnel() {
@@ -36,6 +36,19 @@ fn an_island_with_no_road_loses_its_people_with_a_warning() {
     }
 }
 
+/// That of the first road in the results that has this property.
+fn capacity_of(site: &Site, key: &str, value: &str) -> f64 {
+    let roads = site.json("roads.geojson");
+    let mut all = roads["features"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["properties"]);
+    all.find(|it| it[key] == value).unwrap()["capacity"]
+        .as_f64()
+        .unwrap()
+}
+
 #[test]
 fn a_cycleway_is_no_wider_for_its_lanes() {
     let path = (
@@ -47,16 +60,7 @@ fn a_cycleway_is_no_wider_for_its_lanes() {
         "{} --from 50,150 --queues unmanaged",
         STUDY.replace("--by car --speed 10", "")
     ));
-    let roads = site.json("roads.geojson");
-    let mut all = roads["features"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| &it["properties"]);
-    assert_eq!(
-        all.find(|it| it["class"] == "cycleway").unwrap()["capacity"],
-        7020.0
-    );
+    assert_eq!(capacity_of(&site, "class", "cycleway"), 7020.0);
 }
 
 #[test]
@@ -273,15 +277,7 @@ fn a_blank_in_a_list_of_lanes_or_widths_is_the_narrowest() {
             site.plan(&format!(
                 "{study} --by {by} --from 50,150 --queues unmanaged"
             ));
-            let roads = site.json("roads.geojson");
-            let mut all = roads["features"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|it| &it["properties"]);
-            all.find(|it| it["name"] == "It").unwrap()["capacity"]
-                .as_f64()
-                .unwrap()
+            capacity_of(&site, "name", "It")
         };
         let mixed = capacity(json!([whole, null]));
         assert!(mixed < capacity(json!([whole, whole])) / 1.9, "{key}");
