@@ -55,7 +55,7 @@ pub struct Terrain {
     pub barriers: Grid<Barrier>,
     /// The narrowest gap that a person fits through, in metres.
     pub body: f64,
-    edge: Edge,
+    pub edge: Edge,
     moves: Moves,
 }
 

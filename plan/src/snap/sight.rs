@@ -11,7 +11,7 @@ use headstart_geo::{Point, grid_centre};
 use rustc_hash::FxHashSet;
 
 use super::Snapper;
-use crate::terrain::Barrier;
+use crate::terrain::{Barrier, Edge};
 
 /// The directions in which the width of a gap is measured.
 const RAYS: u32 = 16;
@@ -128,19 +128,23 @@ impl Snapper<'_> {
         let body = self.terrain.body;
         let (map, from) = (self.map, grid_centre(cell));
         let size = map.cell_size();
-        let is_wall = |cell| !self.terrain.is_floor(cell);
-        let to_wall = |turn: u32| {
+        let to_wall = |turn: u32, edge: Edge| {
             let (sin, cos) = (f64::from(turn) * TAU / f64::from(RAYS)).sin_cos();
             let to = Point::new(from.x + body * cos / size.x, from.y + body * sin / size.y);
             trace(from, to)
-                .map_while(|at| Some((map.grid.cell(at.row, at.col)?, at.entered)))
-                .find(|&(cell, _)| is_wall(cell))
-                .map_or(f64::INFINITY, |(_, share)| share * body)
+                .find(|at| match map.grid.cell(at.row, at.col) {
+                    Some(cell) => !self.terrain.is_floor(cell),
+                    None => edge != Edge::Open,
+                })
+                .map_or(f64::INFINITY, |at| at.entered * body)
         };
-        let nearest = (0..RAYS).map(|turn| (to_wall(turn), turn));
+        // The grid's edge is only ever the far side, or it would hide the jambs of a door in it.
+        let nearest = (0..RAYS).map(|turn| (to_wall(turn, Edge::Open), turn));
         nearest
             .min_by(|a, b| a.0.total_cmp(&b.0))
-            .is_some_and(|(metres, turn)| metres + to_wall(turn + RAYS / 2) < body * (1.0 - 1e-9))
+            .is_some_and(|(metres, turn)| {
+                metres + to_wall(turn + RAYS / 2, self.terrain.edge) < body * (1.0 - 1e-9)
+            })
     }
 }
 
@@ -172,7 +176,7 @@ mod tests {
             let floor = Grid::from_values(rows, cols, floor).unwrap();
             let mut terrain = Terrain::new(floor, None, 1.0, Moves::default()).unwrap();
             terrain.build_walls();
-            terrain.fit_body(2.5 * random.f64(), cell, crate::terrain::Edge::Open);
+            terrain.fit_body(2.5 * random.f64(), cell, Edge::Open);
             let (hazard, reach) = (Hazard::absent(map.grid), 12.0 * random.f64());
             let snapper = Snapper::new(&map, &terrain, &hazard, reach, Unknown::Block);
             for _ in 0..10 {

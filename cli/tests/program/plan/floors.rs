@@ -105,6 +105,26 @@ fn the_edge_of_a_raster_narrows_a_gap_like_a_wall() {
 }
 
 #[test]
+fn nobody_is_snapped_through_a_narrow_gap_at_the_edge_of_a_raster() {
+    let site = Site::new();
+    let room = "............";
+    // A passage along the edge, and a door in it. Both are 0.4 m wide.
+    for (top, depth, x) in [("....########", 4, 1), ("####....####", 2, 5)] {
+        site.file(
+            "floor.pgm",
+            pgm(&[vec![top; depth], vec![room; 12]].concat()),
+        );
+        let ground = |body| format!("--walkable floor.pgm --cell-size 0.1 --body {body}");
+        for (body, status) in [(0.3, "escapes"), (0.7, "off_map")] {
+            site.plan(&format!("{} --exits 6,10 --from {x},0", ground(body)));
+            assert_eq!(site.column("status"), status, "{top}");
+        }
+        let exit_in_gap = format!("{} --exits {x},0 --from 6,10", ground(0.7));
+        site.refuses(&exit_in_gap, &["narrower than --body"]);
+    }
+}
+
+#[test]
 fn a_plain_map_brings_its_own_people_fire_and_exits() {
     let site = Site::new();
     site.file("maze.txt", "######\r\nF.J.JE\r\n######\r\n");
