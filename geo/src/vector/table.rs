@@ -68,7 +68,7 @@ pub fn gather(
 ) -> Result<Features> {
     let (mut features, mut width) = (Vec::new(), header.row.filled().len());
     // Where the present table's columns are in the first, if they are elsewhere.
-    let mut order = Vec::new();
+    let (mut order, mut split) = (Vec::new(), None);
     for row in rows {
         let mut row = row?;
         if row.line <= header.row.line {
@@ -84,6 +84,7 @@ pub fn gather(
             "line {line} has {filled} cells, but the header has {}; a cell that holds the separator must be in quotes",
             header.row.cells.len(),
         );
+        split = split.or_else(|| doubt_split_number(&row, header));
         width = width.max(filled);
         check_table_size(features.len() + 1, width, file_bytes)?;
         row.cells.resize(width, String::new());
@@ -104,12 +105,35 @@ pub fn gather(
         true => System::Degrees,
         false => System::Unstated,
     };
-    let warnings = [header.warning.clone(), header.doubt_unnamed(&features)];
+    let warnings = [
+        header.warning.clone(),
+        header.doubt_unnamed(&features),
+        split,
+    ];
     Ok(Features {
         is_table: true,
         warnings: warnings.into_iter().flatten().collect(),
         ..Features::new(header.row.cells[..width].to_vec(), features, system)
     })
+}
+
+/// An unquoted `1,200` moves the rest of its row along, which goes unseen if that ends in a blank.
+fn doubt_split_number(row: &Row, header: &Header) -> Option<String> {
+    let is_digits = |cell: &str| cell.bytes().all(|it| it.is_ascii_digit());
+    let is_split = |(at, [head, tail]): &(usize, &[String; 2])| {
+        let is_place = [header.pair.x, header.pair.y].contains(&(at + 1));
+        !is_place
+            && matches!((head.len(), tail.len()), (1..=3, 3))
+            && is_digits(head)
+            && is_digits(tail)
+    };
+    let is_long = row.cells.len() > header.row.cells.len() && DELIMITERS[header.split] == b',';
+    let cells = is_long.then_some(&row.cells)?;
+    let (_, [head, tail]) = cells.array_windows().enumerate().find(is_split)?;
+    Some(format!(
+        "line {} has more cells than the header; if {head},{tail} is one number, it must be in quotes",
+        row.line
+    ))
 }
 
 /// Gives each row the point that its cells hold.
@@ -261,6 +285,23 @@ mod tests {
                 table.warnings.concat().contains("no name"),
                 is_doubted,
                 "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_number_that_its_comma_may_have_split_is_doubted() {
+        for (row, is_doubted) in [
+            ("5,6,1,200,", true),
+            ("5,6,1,200", false),
+            ("500,600,1,20,", false),
+        ] {
+            let text = format!("x,y,people,note\n{row}\n");
+            let warnings = read(&text, CoordinateColumns::Unnamed).unwrap().warnings;
+            assert_eq!(
+                warnings.concat().contains("one number"),
+                is_doubted,
+                "{row}"
             );
         }
     }
