@@ -585,7 +585,7 @@ pub enum Warning {
         areas: usize,
         metres: f64,
     },
-    #[error("{0}: {heads} people are beyond the map, and are counted as off_map in one last row", heads = number(*.1, 0))]
+    #[error("{0}: one last row counts as off_map the {heads} beyond the map", heads = heads(*.1))]
     CountsBeyondMap(Source, f64),
     #[error(
         "{0}: the column {1} is not used; a unit goes after each number, or at the end of its column's name"

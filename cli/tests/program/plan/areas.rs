@@ -119,11 +119,7 @@ fn a_raster_of_counts_is_spread_and_what_lies_beyond_the_map_is_kept() {
     let ran = site
         .grid("counts.asc", (0.0, 0.0), 50.0, "1 _ 2 / 10 5.25 4")
         .plan(&flags);
-    assert!(
-        ran.err.contains("7 people are beyond the map"),
-        "{}",
-        ran.err
-    );
+    assert!(ran.err.contains("7 people beyond the map"), "{}", ran.err);
     assert_eq!(site.area_totals("total"), json!([10.0, 5.25, 7.0]));
     assert_eq!(
         ["total", "too_late", "off_map"].map(|key| site.heads(key)),
