@@ -3,9 +3,11 @@
 //! The cell is chosen on the ground as it was given. Closures and unknown ground may then spoil the
 //! walk, but never lead to another street.
 
+mod gaps;
 mod sight;
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU8;
 
 use headstart_core::terrain::tobler;
 use headstart_core::{Cell, Grid};
@@ -53,6 +55,8 @@ pub struct Snapper<'a> {
     unknown: Unknown,
     /// Built only if someone is off the walkable ground.
     walkable: OnceLock<Runs>,
+    /// For each cell: 0 until it is measured, and then 2 if it is too narrow for `--body`, or else 1.
+    narrow: OnceLock<Vec<AtomicU8>>,
 }
 
 impl Walk {
@@ -105,6 +109,7 @@ impl<'a> Snapper<'a> {
             terrain,
             hazard,
             walkable: OnceLock::new(),
+            narrow: OnceLock::new(),
         }
     }
 

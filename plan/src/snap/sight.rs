@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f64::consts::TAU;
 
 use headstart_core::Cell;
 use headstart_geo::rasterize::trace;
@@ -11,10 +10,7 @@ use headstart_geo::{Point, grid_centre};
 use rustc_hash::FxHashSet;
 
 use super::Snapper;
-use crate::terrain::{Barrier, Edge};
-
-/// The directions in which the width of a gap is measured.
-const RAYS: u32 = 16;
+use crate::terrain::Barrier;
 
 impl Snapper<'_> {
     /// Of equally near cells, the first in reading order.
@@ -121,31 +117,6 @@ impl Snapper<'_> {
             Barrier::Wall => Some(cell) == own,
         }
     }
-
-    /// Whether the nearest wall and the one opposite are less than `--body` apart. That holds in a
-    /// doorway or a passage, but not beside a wall or in a room's corner.
-    fn is_too_narrow(&self, cell: Cell) -> bool {
-        let body = self.terrain.body;
-        let (map, from) = (self.map, grid_centre(cell));
-        let size = map.cell_size();
-        let to_wall = |turn: u32, edge: Edge| {
-            let (sin, cos) = (f64::from(turn) * TAU / f64::from(RAYS)).sin_cos();
-            let to = Point::new(from.x + body * cos / size.x, from.y + body * sin / size.y);
-            trace(from, to)
-                .find(|at| match map.grid.cell(at.row, at.col) {
-                    Some(cell) => !self.terrain.is_floor(cell),
-                    None => edge != Edge::Open,
-                })
-                .map_or(f64::INFINITY, |at| at.entered * body)
-        };
-        // The grid's edge is only ever the far side, or it would hide the jambs of a door in it.
-        let nearest = (0..RAYS).map(|turn| (to_wall(turn, Edge::Open), turn));
-        nearest
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .is_some_and(|(metres, turn)| {
-                metres + to_wall(turn + RAYS / 2, self.terrain.edge) < body * (1.0 - 1e-9)
-            })
-    }
 }
 
 #[cfg(test)]
@@ -157,7 +128,7 @@ mod tests {
     use super::*;
     use crate::hazard::{Hazard, Unknown};
     use crate::map::Map;
-    use crate::terrain::Terrain;
+    use crate::terrain::{Edge, Terrain};
 
     #[test]
     fn spreading_finds_the_cell_that_trying_all_does() {

@@ -125,6 +125,27 @@ fn nobody_is_snapped_through_a_narrow_gap_at_the_edge_of_a_raster() {
 }
 
 #[test]
+fn an_exit_in_a_shallow_door_that_is_too_narrow_is_refused() {
+    let site = Site::new();
+    let (wall, door, room) = ("##############", "####.....#####", "..............");
+    site.file(
+        "floor.pgm",
+        pgm(&[&[wall, door, door][..], &[room; 12]].concat()),
+    );
+    // Its end is in the room, beside the doorpost.
+    site.features(
+        "door.json",
+        &[("LineString", json!([[4, 1], [9, 3]]), json!({}))],
+    );
+    for exit in ["6,1", "door.json"] {
+        let study = format!("--walkable floor.pgm --cell-size 0.1 --exits {exit} --from 6,9");
+        site.plan(&format!("{study} --body 0.5"));
+        assert_eq!(site.column("status"), "escapes");
+        site.refuses(&format!("{study} --body 0.8"), &["narrower than --body"]);
+    }
+}
+
+#[test]
 fn a_plain_map_brings_its_own_people_fire_and_exits() {
     let site = Site::new();
     site.file("maze.txt", "######\r\nF.J.JE\r\n######\r\n");

@@ -191,6 +191,9 @@ fn locate(snapper: &Snapper, shape: &Shape) -> Result<Found, ExitFault> {
     let is_floor = |&cell: &Cell| terrain.barriers[cell] == Barrier::Tight;
     if cells.iter().any(is_floor) {
         cells.retain(is_floor);
+        if cells.iter().any(|&cell| snapper.is_too_narrow(cell)) {
+            return Err(ExitFault::Barred);
+        }
     }
     let places: Vec<Point> = match shape {
         Shape::Line(_) | Shape::Polygon(_) if !cells.is_empty() => {
