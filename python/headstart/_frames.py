@@ -62,10 +62,13 @@ def layer(name: str, frame: Any) -> _native.Layer:
 
 def as_wkt(crs: Any) -> str:
     """A system's own shift to WGS 84 is read only from the older form of well-known text."""
-    if not getattr(crs, "is_bound", False):
-        return str(crs.to_wkt())
+    text = str(crs.to_wkt())
+    # The older form cannot say that a method is the sphere's.
+    if not getattr(crs, "is_bound", False) or "(Spherical)" in text:
+        return text
     # pyproj's `BoundCRS` cannot make a copy of itself.
-    return str((crs.to_2d() if len(crs.axis_info) > 2 else crs).to_wkt("WKT1_GDAL"))
+    flat = crs.to_2d() if len(crs.axis_info) > 2 else crs
+    return str(flat.to_wkt("WKT1_GDAL", output_axis_rule=True))
 
 
 def _texts(column: Any) -> list[str]:

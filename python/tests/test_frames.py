@@ -60,6 +60,15 @@ def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
     assert escape(roads=roads, by="car") == pytest.approx(6)
 
 
+@pytest.mark.filterwarnings("ignore:the shift between")
+@pytest.mark.parametrize("method", ["tmerc +axis=wnu", "laea +R_A"])
+def test_a_frame_with_its_own_shift_does_not_lose_its_projection(tmp_path, method):
+    system = f"+proj={method} +lon_0=15 +ellps=intl +towgs84=-87,-98,-121"
+    home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(system)
+    with pytest.raises(ValueError, match=r"projection of one is not known|no shift between"):
+        headstart.plan(walkable=saved(tmp_path / "floor.tif", 1), people=home, exits="edge")
+
+
 def test_an_array_of_shapes_keeps_its_system(tmp_path):
     home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(4326)
     floor = saved(tmp_path / "floor.tif", 1)

@@ -246,13 +246,18 @@ fn arcinfo_keywords_give_a_zone_or_at_least_a_unit() {
 #[test]
 fn millers_projection_is_where_proj_has_it() {
     let text = ESRI_UTM_13.replace("Transverse_Mercator", "Miller_Cylindrical");
-    let found = Crs::wgs84().project(Point::new(-124.0, 46.0), &Crs::parse(&text).unwrap());
-    assert!(
-        found
-            .unwrap()
-            .distance(Point::new(-1_612_705.99, 5_507_918.45))
-            < 0.1
-    );
+    let remark = r#""Meter",1],EXTENSION["PROJ4","+proj=mill +lat_0=45 +lon_0=-105 +x_0=500000 +datum=WGS84"]]"#;
+    for (text, x, y) in [
+        (
+            text.replace(r#""Meter",1]]"#, remark),
+            -1_615_070.33,
+            5_514_082.39,
+        ),
+        (text, -1_612_705.99, 5_507_918.45),
+    ] {
+        let found = Crs::wgs84().project(Point::new(-124.0, 46.0), &Crs::parse(&text).unwrap());
+        assert!(found.unwrap().distance(Point::new(x, y)) < 0.1, "{text}");
+    }
 }
 
 #[test]

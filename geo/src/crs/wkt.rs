@@ -113,8 +113,8 @@ fn projection(wkt: &str) -> Option<(Projection, Option<f64>)> {
             {
                 definition += &format!(" +k_0={}", scale.value);
             }
-            // PROJ draws Miller's on the sphere of equal area.
-            if definition.contains("+proj=mill") {
+            // PROJ draws Miller's on the sphere of equal area, unless a remark spells it out.
+            if definition.contains("+proj=mill") && !wkt.contains("+proj=mill") {
                 definition += " +R_A";
             }
             let has = |way: &str| {
