@@ -112,7 +112,8 @@ def pairs(name: str, cells: object, shape: Shape) -> NDArray[np.intp]:
         found = f"dtype {values.dtype}" if values.ndim else repr(cells)
         raise TypeError(f"{expected}, found {found}")
     if values.ndim not in (1, 2) or values.shape[-1] != 2:
-        hint = "; for a mask, use .astype(bool)" if values.shape[-2:] == shape else ""
+        # A cast to bool would mark the cells of nodata too.
+        hint = "; for a mask, compare it, as in == 1" if values.shape[-2:] == shape else ""
         raise ValueError(f"{expected}, found shape {values.shape}{hint}")
     if np.ma.is_masked(values):
         raise ValueError(f"{expected}, found masked numbers")

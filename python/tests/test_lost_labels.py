@@ -201,6 +201,8 @@ def test_arguments_that_would_flatter_are_doubted():
             function(ground, arrival * 1.7e9, "edge", cell_size=10)
     with pytest.warns(UserWarning, match="makes NaN true"):
         headstart.deadline(ground, None, ground.where(False).astype(bool), cell_size=10)
+    with pytest.raises(ValueError, match="as in == 1"):
+        headstart.deadline(np.ones((1, 3)), None, np.array([[255, 0, 1]]), cell_size=10)
     with pytest.warns(UserWarning, match="read as the row"):
         headstart.deadline(ground, None, pd.DataFrame({"x": [1], "y": [0]}), cell_size=10)
 
