@@ -19,9 +19,10 @@ use crate::{Bounds, Error, Point, files};
 
 /// The keys by which a node may stop someone.
 #[rustfmt::skip]
-const BLOCKING: [&str; 18] = [
+const BLOCKING: [&str; 19] = [
     "barrier", "locked", "impassable", "status", "access", "foot", "vehicle", "motor_vehicle", "motorcar",
     "closed", "destroyed", "demolished", "razed", "destroyed:bridge", "collapsed:bridge", "bridge", "tunnel", "ford",
+    "noexit",
 ];
 
 /// Pairs of a key and a value.
@@ -31,7 +32,7 @@ pub type Tags = Vec<(&'static str, String)>;
 pub struct Extract {
     /// A way with nodes that the file lacks comes in several parts, or not at all.
     pub ways: Vec<Way>,
-    /// The nodes that are barriers or restrict access, each with a position in `tags`.
+    /// The nodes that are barriers, restrict access or mark a dead end, each with a position in `tags`.
     pub barriers: Vec<(Node, usize)>,
     /// Each different set of tags, once.
     pub tags: Vec<Tags>,

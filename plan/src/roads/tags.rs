@@ -16,7 +16,7 @@ pub const KEYS: &[&str] = &[
     "bridge", "tunnel", "layer", "lanes", "lanes:forward", "lanes:backward", "lanes:bus", "lanes:psv",
     "oneway:bus", "oneway:psv", "width", "width_m", "est_width",
     "construction", "proposed", "closed", "destroyed", "demolished", "razed",
-    "destroyed:bridge", "collapsed:bridge", "reversed",
+    "destroyed:bridge", "collapsed:bridge", "reversed", "noexit",
 ];
 
 /// With `yes`, these say that a way is gone or not yet built. Other values, as in `construction=minor`

@@ -41,6 +41,8 @@ pub struct Drawing<'a> {
     pub left_out: usize,
     /// Their points.
     pub left_out_points: Vec<Point>,
+    /// The vertices where a tag says that there is no way on.
+    pub dead_ends: Vec<usize>,
     /// The sides of those among features that may be meant to close a road under them.
     pub banned: Vec<Segment>,
     /// The tags that may close a road but are not understood, on what is left open.
@@ -72,6 +74,7 @@ impl<'a> Drawing<'a> {
             gates: 0,
             left_out: 0,
             left_out_points: Vec::new(),
+            dead_ends: Vec::new(),
             banned: Vec::new(),
             odd_access: BTreeSet::new(),
             uses_speed: false,
@@ -145,6 +148,7 @@ impl<'a> Drawing<'a> {
             let (Some(&vertex), tags) = (self.nodes.get(&key), Tags(&tags)) else {
                 continue;
             };
+            self.dead_ends.extend(tags.is_dead_end().then_some(vertex));
             let seconds = profile.barrier(tags);
             if seconds.is_some() {
                 self.odd_access.extend(profile.odd_access(tags));

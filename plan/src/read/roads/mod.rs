@@ -101,7 +101,7 @@ pub fn read(
         profile.walking
     };
     if *join > 0.0 {
-        roads.join(*join, &drawing.left_out_points);
+        roads.join(*join, &drawing.left_out_points, &drawing.dead_ends);
     }
     exits::doubt_copies(
         &options.exits,

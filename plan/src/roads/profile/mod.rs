@@ -252,6 +252,10 @@ impl Tags<'_> {
         self.is_set("barrier")
     }
 
+    pub fn is_dead_end(self) -> bool {
+        self.is_set("noexit")
+    }
+
     pub fn has_class(self) -> bool {
         !self.classes().is_empty()
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{LATE, STUDY, site, tried};
+use super::{LATE, STUDY, Site, site, tried};
 
 #[test]
 fn the_nearest_road_is_one_that_can_be_joined_even_if_it_is_shut() {
@@ -201,5 +201,33 @@ fn a_sliver_of_an_exit_or_a_refuge_is_doubted() {
         site.features("safe.geojson", &[("Polygon", ring, json!({}))]);
         let warnings = site.plan(&format!("{STUDY} --{flag} safe.geojson")).err;
         assert_eq!(warnings.contains("sliver"), is_doubted, "{warnings}");
+    }
+}
+
+#[test]
+fn no_link_is_made_at_a_node_that_is_tagged_as_a_dead_end() {
+    let site = Site::new();
+    site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
+    let way = |from, to| {
+        format!(
+            r#"<way id="{from}"><nd ref="{from}"/><nd ref="{to}"/><tag k="highway" v="service"/></way>"#
+        )
+    };
+    for (tagged, value, status) in [
+        (2, "yes", "no_route"),
+        (3, "yes", "no_route"),
+        (2, "no", "escapes"),
+    ] {
+        let nodes = [(1, 15.001), (2, 15.002), (3, 15.00206), (4, 15.003)].map(|(id, lon)| {
+            let tag = format!(r#"<tag k="noexit" v="{value}"/>"#).repeat(usize::from(id == tagged));
+            format!(r#"<node id="{id}" lat="45.154" lon="{lon}">{tag}</node>"#)
+        });
+        let (nodes, ways) = (nodes.concat(), way(1, 2) + &way(3, 4));
+        site.file("roads.osm", format!("<osm>{nodes}{ways}</osm>"));
+        site.plan(
+            "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 --join 10 \
+            --exits 500230,5000060 --from 500090,5000060",
+        );
+        assert_eq!(site.column("status"), status);
     }
 }
