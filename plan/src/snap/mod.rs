@@ -14,7 +14,8 @@ use headstart_core::{Cell, Grid};
 
 use crate::hazard::{Hazard, Unknown};
 use crate::map::Map;
-use crate::terrain::Terrain;
+use crate::terrain::{Barrier, Terrain};
+use headstart_geo::cellwise::par_update;
 use headstart_geo::rasterize::{Crossing, trace};
 use headstart_geo::regions::Runs;
 use headstart_geo::{Point, grid_centre};
@@ -52,9 +53,13 @@ pub struct Snapper<'a> {
     pub hazard: &'a Hazard,
     /// The longest walk, in metres.
     reach: f64,
+    /// The part of it that may be off the floor. What `--body` adds to the default is for floor alone.
+    reach_to_floor: f64,
     unknown: Unknown,
     /// Built only if someone is off the walkable ground.
     walkable: OnceLock<Runs>,
+    /// The same with the floor that `--body` takes.
+    floor: OnceLock<Runs>,
     /// For each cell: 0 until it is measured, and then 2 if it is too narrow for `--body`, or else 1.
     narrow: OnceLock<Vec<AtomicU8>>,
 }
@@ -102,19 +107,23 @@ impl<'a> Snapper<'a> {
         reach: f64,
         unknown: Unknown,
     ) -> Self {
+        let is_usual = reach == map.usual_snap(terrain.body);
         Self {
             map,
             reach: reach * (1.0 + 1e-9),
+            reach_to_floor: if is_usual { map.usual_snap(0.0) } else { reach } * (1.0 + 1e-9),
             unknown,
             terrain,
             hazard,
             walkable: OnceLock::new(),
+            floor: OnceLock::new(),
             narrow: OnceLock::new(),
         }
     }
 
     /// Indexes the walkable ground on all cores. Call it before snapping on many threads.
     pub fn prepare(&self) -> &Runs {
+        self.floor();
         let walkable = self.terrain.given();
         self.walkable
             .get_or_init(|| Runs::new(walkable, |walkable| walkable))
@@ -163,16 +172,52 @@ impl<'a> Snapper<'a> {
         }
     }
 
-    /// The metres from a place to the ground as it was given, which nothing taken away can change.
-    pub fn metres_to_ground(&self, place: Point) -> f64 {
-        let target = self.target(self.map.grid.to_grid(place));
-        target.map_or(f64::INFINITY, |(metres, _)| metres)
+    /// The metres from a place to the floor, and to the ground as it was given. Nothing that is taken
+    /// away can change them.
+    pub fn metres_to_ground(&self, place: Point) -> [f64; 2] {
+        let from = self.map.grid.to_grid(place);
+        let to_floor = self.step_to_floor(from).map_or(0.0, |(metres, _)| metres);
+        [
+            to_floor,
+            self.target(from)
+                .map_or(f64::INFINITY, |(metres, _)| metres),
+        ]
+    }
+
+    /// Where walls are not known, the cell that a place off the floor would join but for `--body`.
+    fn step_to_floor(&self, from: Point) -> Option<(f64, Cell)> {
+        let (grid, terrain) = (self.map.grid, self.terrain);
+        let is_on_floor = grid
+            .cell_at(grid.to_map(from))
+            .is_some_and(|it| terrain.is_floor(it));
+        self.nearest(self.floor().filter(|_| !is_on_floor)?, from)
+    }
+
+    /// Only where `--body` has taken some, and no walls are known to keep a walk on it.
+    fn floor(&self) -> Option<&Runs> {
+        let terrain = self.terrain;
+        let index = || {
+            let mut floor = terrain.given().clone();
+            par_update(&mut floor, |cell, it| *it = terrain.is_floor(cell));
+            Runs::new(&floor, |it| it)
+        };
+        (terrain.body > 0.0 && !self.map.is_floor_plan).then(|| self.floor.get_or_init(index))
     }
 
     /// The nearest cell of the given ground in plain sight. One that hides behind a nearer is looked
     /// for only within reach.
     fn target(&self, from: Point) -> Option<(f64, Cell)> {
-        let nearest = self.nearest(from)?;
+        // The body must fit on from where the floor is entered, and not cut through the wall beside it.
+        let step = self.step_to_floor(from);
+        if let Some((metres, entry)) =
+            step.filter(|it| self.terrain.barriers[it.1] == Barrier::Tight)
+        {
+            let (_, to) = self.target(grid_centre(entry))?;
+            let whole = self.metres(from, to);
+            let is_open = metres <= self.reach_to_floor && self.is_clear(from, to);
+            return (is_open || whole > self.reach).then_some((whole, to));
+        }
+        let nearest = self.nearest(self.prepare(), from)?;
         match self.is_clear(from, nearest.1) {
             true => Some(nearest),
             false => self.nearest_in_sight(from, self.reach),

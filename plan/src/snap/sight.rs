@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use headstart_core::Cell;
 use headstart_geo::rasterize::trace;
+use headstart_geo::regions::Runs;
 use headstart_geo::segment::Segment;
 use headstart_geo::{Point, grid_centre};
 use rustc_hash::FxHashSet;
@@ -14,8 +15,8 @@ use crate::terrain::Barrier;
 
 impl Snapper<'_> {
     /// Of equally near cells, the first in reading order.
-    pub(super) fn nearest(&self, from: Point) -> Option<(f64, Cell)> {
-        let (runs, height) = (self.prepare(), self.map.cell_size().y);
+    pub(super) fn nearest(&self, runs: &Runs, from: Point) -> Option<(f64, Cell)> {
+        let height = self.map.cell_size().y;
         let (own_row, own_col) = ((from.y as usize).min(runs.rows() - 1), from.x as u32);
         let mut best: Option<(f64, Cell)> = None;
         for rows in [

@@ -146,6 +146,33 @@ fn an_exit_in_a_shallow_door_that_is_too_narrow_is_refused() {
 }
 
 #[test]
+fn a_body_reaches_no_exit_through_the_wall_beside_a_door() {
+    let site = Site::new();
+    let polygon = |[left, low, right, top]: [f64; 4]| {
+        let ring = json!([[
+            [left, low],
+            [right, low],
+            [right, top],
+            [left, top],
+            [left, low]
+        ]]);
+        ("Polygon", ring, json!({}))
+    };
+    let study = "--walkable hall.json --crs local --cell-size 0.05 --from 2,2";
+    for wall in [0.1, 0.3] {
+        let (hall, door) = ([0.0, 0.0, 4.0, 4.0], [-wall, 1.65, 0.0, 2.35]);
+        site.features("hall.json", &[hall, door].map(polygon));
+        site.features("landing.json", &[polygon([-0.9, 1.0, -wall, 3.0])]);
+        site.plan(&format!("{study} --exits landing.json --body 0.5"));
+        assert_eq!(site.column("status"), "escapes");
+        for exit in ["landing.json", "-0.35,3.2"] {
+            let flags = format!("{study} --exits {exit} --body 0.9");
+            site.refuses(&flags, &["narrower than --body"]);
+        }
+    }
+}
+
+#[test]
 fn a_plain_map_brings_its_own_people_fire_and_exits() {
     let site = Site::new();
     site.file("maze.txt", "######\r\nF.J.JE\r\n######\r\n");

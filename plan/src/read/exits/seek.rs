@@ -211,7 +211,8 @@ fn locate(snapper: &Snapper, shape: &Shape) -> Result<Found, ExitFault> {
     // Chosen on the ground as it was given, so that a closure cannot move it to another street.
     let near = places.into_iter().filter(|&place| at_edge.contains(place));
     let near = near.map(|place| (snapper.metres_to_ground(place), place));
-    let Some((_, place)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+    // Lengths are not negative, so their bits sort as they do.
+    let Some((_, place)) = near.min_by_key(|it| it.0.map(f64::to_bits)) else {
         return Err(ExitFault::OffMap(grid.bounds()));
     };
     Err(match snapper.snap_exit(place) {
