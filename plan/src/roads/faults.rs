@@ -67,6 +67,31 @@ impl Roads {
         (apart, met)
     }
 
+    /// Takes the gaps to be real at those of these vertices, and of the ends of streets with `noexit`,
+    /// where only one section ends.
+    pub fn mark_dead_ends(&mut self, vertices: impl Iterator<Item = usize>) {
+        let tagged = self
+            .lines
+            .iter()
+            .filter(|it| self.streets[it.street].is_dead_end);
+        let (all, degrees) = (
+            vertices.chain(tagged.flat_map(|it| it.ends)),
+            self.degrees(),
+        );
+        self.dead_ends = all.filter(|&it| degrees[it] == 1).collect();
+    }
+
+    /// Whether the gap from a vertex to a line starts at a dead end that is meant, or ends near one.
+    pub(super) fn is_real_gap(&self, from: usize, to: Nearest) -> bool {
+        let (ends, at) = (
+            self.lines[self.sections[to.segment].line].ends,
+            self.point(self.place(to)),
+        );
+        let is_near = |&end: &usize| self.vertices[end].distance(at) * self.unit <= NEAR_MISS;
+        let mut ends = ends.into_iter().filter(is_near).chain([from]);
+        ends.any(|it| self.dead_ends.contains(&it))
+    }
+
     /// The near misses and the crossings with no junction, within an area.
     pub fn faults(&self, area: Bounds) -> Vec<Fault> {
         let (degrees, _) = (self.degrees(), self.index());
@@ -99,7 +124,8 @@ impl Roads {
             self.sections[other].line != self.sections[section].line
                 && self.is_level_with(section, other)
         };
-        let metres = apart.iter().find(|it| is_other(it.segment))?.distance * self.unit;
+        let is_missed = |it: &&Nearest| is_other(it.segment) && !self.is_real_gap(end, **it);
+        let metres = apart.iter().find(is_missed)?.distance * self.unit;
         let gap_m = ((metres * 100.0).floor() + 1.0) / 100.0;
         (metres <= NEAR_MISS).then_some((FaultKind::NearMiss { gap_m }, at))
     }

@@ -12,9 +12,8 @@ use super::{Roads, SAME_PLACE, Section};
 
 impl Roads {
     /// Links each line's ends to every other line within so many metres. An end that is at a point of
-    /// a line which was `left_out`, such as steps for a car, has no gap to mend. No link starts or ends at
-    /// one of the `dead_ends`.
-    pub fn join(&mut self, metres: f64, left_out: &[Point], dead_ends: &[usize]) {
+    /// a line which was `left_out`, such as steps for a car, has no gap to mend.
+    pub fn join(&mut self, metres: f64, left_out: &[Point]) {
         self.index();
         // Where a bridge or a motorway goes on, any line that is near is over it or under it.
         let (degrees, mut goes_on) = (self.degrees(), vec![false; self.vertices.len()]);
@@ -45,10 +44,8 @@ impl Roads {
                 .for_each(|&end| slowest[end] = slowest[end].min(section.speed));
         }
         let (street, mut linked) = (self.add_street(Street::link(Street::JOIN)), BTreeSet::new());
-        let dead_ends = BTreeSet::from_iter(dead_ends);
         for (end, cut) in ends.into_iter().zip(self.cut(&places)) {
-            let is_gap = !dead_ends.contains(&end) && !dead_ends.contains(&cut.vertex);
-            if is_gap && linked.insert((end.min(cut.vertex), end.max(cut.vertex))) {
+            if linked.insert((end.min(cut.vertex), end.max(cut.vertex))) {
                 self.add_line(None, street, slowest[end], &[end, cut.vertex]);
             }
         }
@@ -68,6 +65,7 @@ impl Roads {
         let apart = apart.into_iter().filter(move |it| {
             may_meet(it)
                 && met.insert(self.sections[it.segment].line)
+                && !self.is_real_gap(vertex, *it)
                 && !self.is_bridged(self.vertices[vertex], *it, may_meet)
         });
         apart.map(|it| self.place(it))

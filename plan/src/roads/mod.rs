@@ -13,6 +13,7 @@ pub mod profile;
 pub mod snap;
 pub mod tags;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -37,6 +38,8 @@ pub struct Roads {
     pub streets: Vec<Street>,
     /// Metres in one unit of the map's coordinates.
     pub unit: f64,
+    /// The vertices where a line is meant to end, whatever is near.
+    dead_ends: BTreeSet<usize>,
     /// Of the sections as they are now.
     index: OnceLock<SegmentIndex>,
 }
@@ -132,6 +135,7 @@ impl Roads {
             lines: Vec::new(),
             streets: Vec::new(),
             unit,
+            dead_ends: BTreeSet::new(),
             index: OnceLock::new(),
         }
     }

@@ -41,7 +41,7 @@ pub struct Drawing<'a> {
     pub left_out: usize,
     /// Their points.
     pub left_out_points: Vec<Point>,
-    /// The vertices where a tag says that there is no way on.
+    /// The vertices where a tag or a barrier shows that there is no way on.
     pub dead_ends: Vec<usize>,
     /// The sides of those among features that may be meant to close a road under them.
     pub banned: Vec<Segment>,
@@ -148,8 +148,10 @@ impl<'a> Drawing<'a> {
             let (Some(&vertex), tags) = (self.nodes.get(&key), Tags(&tags)) else {
                 continue;
             };
-            self.dead_ends.extend(tags.is_dead_end().then_some(vertex));
             let seconds = profile.barrier(tags);
+            if seconds.is_none() || tags.is_dead_end() {
+                self.dead_ends.push(vertex);
+            }
             if seconds.is_some() {
                 self.odd_access.extend(profile.odd_access(tags));
                 self.gates += usize::from(tags.is_barrier());

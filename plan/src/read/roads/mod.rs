@@ -100,8 +100,9 @@ pub fn read(
     } else {
         profile.walking
     };
+    roads.mark_dead_ends(drawing.dead_ends.into_iter());
     if *join > 0.0 {
-        roads.join(*join, &drawing.left_out_points, &drawing.dead_ends);
+        roads.join(*join, &drawing.left_out_points);
     }
     exits::doubt_copies(
         &options.exits,

@@ -128,6 +128,8 @@ pub struct Street {
     /// A motorway, a bridge or a tunnel, which cannot be joined from beside it.
     pub is_fenced: bool,
     pub is_bridge: bool,
+    /// Where it ends without meeting another, it is meant to.
+    pub is_dead_end: bool,
     /// It is a bridge, and the hazard under it does not count.
     pub stands: bool,
     /// 0 on the ground. Lines on different levels are meant to cross without meeting.
@@ -378,6 +380,7 @@ impl Profile {
                 || tags.is_set("tunnel")
                 || tags.says("highway", &["motorway", "motorway_link"]),
             is_bridge,
+            is_dead_end: tags.is_dead_end(),
             stands: is_bridge && !is_low && self.bridges_stand,
             level: layer.ok().filter(|&it| it != 0).unwrap_or(level),
             lanes: tags.lanes(directions),

@@ -205,29 +205,42 @@ fn a_sliver_of_an_exit_or_a_refuge_is_doubted() {
 }
 
 #[test]
-fn no_link_is_made_at_a_node_that_is_tagged_as_a_dead_end() {
+fn a_dead_end_that_is_meant_is_no_near_miss_and_gets_no_link() {
     let site = Site::new();
     site.grid("hazard.asc", (500_000.0, 5_000_000.0), 100.0, LATE);
-    let way = |from, to| {
-        format!(
-            r#"<way id="{from}"><nd ref="{from}"/><nd ref="{to}"/><tag k="highway" v="service"/></way>"#
-        )
-    };
-    for (tagged, value, status) in [
-        (2, "yes", "no_route"),
-        (3, "yes", "no_route"),
-        (2, "no", "escapes"),
+    let study = "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 \
+        --exits 500230,5000060 --from 500090,5000057";
+    for (tagged, key, value, is_meant) in [
+        (2, "noexit", "yes", true),
+        (3, "noexit", "yes", true),
+        (5, "noexit", "yes", true),
+        (2, "barrier", "fence", true),
+        (2, "noexit", "no", false),
     ] {
-        let nodes = [(1, 15.001), (2, 15.002), (3, 15.00206), (4, 15.003)].map(|(id, lon)| {
-            let tag = format!(r#"<tag k="noexit" v="{value}"/>"#).repeat(usize::from(id == tagged));
-            format!(r#"<node id="{id}" lat="45.154" lon="{lon}">{tag}</node>"#)
+        let tag = |id| format!(r#"<tag k="{key}" v="{value}"/>"#).repeat(usize::from(id == tagged));
+        // The two ways overlap a little, 4 m apart.
+        let nodes =
+            [(1, 0, 100), (2, 0, 200), (3, 4, 198), (4, 4, 300)].map(|(id, north, east)| {
+                let place = format!(r#"lat="45.1540{north}" lon="15.00{east}""#);
+                format!(r#"<node id="{id}" {place}>{}</node>"#, tag(id))
+            });
+        let ways = [(5, 1, 2), (6, 3, 4)].map(|(id, from, to)| {
+            let path = format!(r#"<nd ref="{from}"/><nd ref="{to}"/>"#);
+            format!(
+                r#"<way id="{id}">{path}<tag k="highway" v="service"/>{}</way>"#,
+                tag(id)
+            )
         });
-        let (nodes, ways) = (nodes.concat(), way(1, 2) + &way(3, 4));
-        site.file("roads.osm", format!("<osm>{nodes}{ways}</osm>"));
-        site.plan(
-            "--roads roads.osm --arrival hazard.asc --time-unit s --crs EPSG:32633 --join 10 \
-            --exits 500230,5000060 --from 500090,5000060",
+        site.file(
+            "roads.osm",
+            format!("<osm>{}{}</osm>", nodes.concat(), ways.concat()),
         );
-        assert_eq!(site.column("status"), status);
+        assert_eq!(site.plan(study).out.contains("near miss"), !is_meant);
+        site.plan(&format!("{study} --join 10"));
+        assert_eq!(
+            site.column("status") == "no_route",
+            is_meant,
+            "{tagged} {key}"
+        );
     }
 }
