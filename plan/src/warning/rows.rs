@@ -44,7 +44,7 @@ pub enum RowFault {
     OpenOutline,
     #[error("with a closed line, whose inside is not lit; to light that too, give a polygon")]
     LitRing,
-    #[error("with no road or walkable ground inside, placed at the middle")]
+    #[error("with no road or centre of a walkable cell inside, placed at the middle")]
     NoGround,
     #[error(
         "with a part that has no road or walkable ground, whose people are put in the other parts"
