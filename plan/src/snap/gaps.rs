@@ -10,32 +10,47 @@ use headstart_core::Cell;
 use headstart_geo::rasterize::trace;
 use headstart_geo::{Point, grid_centre};
 
-use super::Snapper;
-use crate::terrain::{Edge, Terrain};
+use super::{Snapper, Walk};
+use crate::terrain::{Barrier, Edge, Terrain};
 
 /// The directions in which walls are looked for.
 const RAYS: u32 = 64;
 
-impl Snapper<'_> {
+impl<'a> Snapper<'a> {
     /// Many walks pass one cell, so each is measured once.
     pub fn is_too_narrow(&self, cell: Cell) -> bool {
         let grid = self.map.grid;
         let unmeasured = || Vec::from_iter((0..grid.rows * grid.cols).map(|_| AtomicU8::new(0)));
         let known = &self.narrow.get_or_init(unmeasured)[cell.row * grid.cols + cell.col];
         if known.load(Relaxed) == 0 {
-            let (terrain, cell_size) = (self.terrain, self.map.cell_size());
-            // The grid's edge may be one side of a gap, but must not hide the jambs of a door in it.
-            let is_narrow = [Edge::Open, terrain.edge].into_iter().any(|edge| {
-                let rays = Rays {
-                    terrain,
-                    cell_size,
-                    edge,
-                };
-                (0..RAYS / 2).any(|turn| rays.spans_gap(grid_centre(cell), turn))
-            });
+            let is_narrow = self.has_line(cell, Rays::spans_gap);
             known.store(1 + u8::from(is_narrow), Relaxed);
         }
         known.load(Relaxed) == 2
+    }
+
+    /// Whether a walk passes where the walls close in to less than `--body`. That is so in a room's
+    /// corner, but also in a splayed door, which has the same shape.
+    pub fn is_cramped(&self, walk: &Walk) -> bool {
+        let cells = walk
+            .crossings()
+            .filter_map(|at| self.map.grid.cell(at.row, at.col));
+        cells
+            .filter(|&cell| self.terrain.barriers[cell] == Barrier::Tight)
+            .any(|cell| self.has_line(cell, Rays::spans_recess))
+    }
+
+    fn has_line(&self, cell: Cell, test: fn(&Rays<'a>, Point, u32) -> bool) -> bool {
+        let (terrain, cell_size) = (self.terrain, self.map.cell_size());
+        // The grid's edge may be one side of a gap, but must not hide the jambs of a door in it.
+        [Edge::Open, terrain.edge].into_iter().any(|edge| {
+            let rays = Rays {
+                terrain,
+                cell_size,
+                edge,
+            };
+            (0..RAYS / 2).any(|turn| test(&rays, grid_centre(cell), turn))
+        })
     }
 }
 
@@ -47,17 +62,31 @@ struct Rays<'a> {
 }
 
 impl Rays<'_> {
-    /// Whether the line through a point, from wall to wall, is shorter than the body, and no longer
-    /// than those that run a cell to either side of it.
+    /// Whether the line through a point is no longer than either of those beside it.
     fn spans_gap(&self, through: Point, turn: u32) -> bool {
+        let slack = 0.01 * self.cell_size.x;
+        self.short_line(through, turn)
+            .is_some_and(|(own, beside)| beside.iter().all(|&it| it > own - slack))
+    }
+
+    /// Whether even the longer of those beside it is shorter than the body, as by a mere step it is not.
+    fn spans_recess(&self, through: Point, turn: u32) -> bool {
+        self.short_line(through, turn).is_some_and(|(own, beside)| {
+            (own..self.terrain.body).contains(&beside[0].max(beside[1]))
+        })
+    }
+
+    /// The length of the line through a point from wall to wall, if it is shorter than the body, and
+    /// the lengths of those that run a cell to either side of it.
+    fn short_line(&self, through: Point, turn: u32) -> Option<(f64, [f64; 2])> {
         let [ahead, behind] = self.both_ways(through, turn);
-        let (width, side) = (ahead + behind, self.cell_size.x.max(self.cell_size.y));
-        let is_as_wide = |aside: f64| {
+        let (own, side) = (ahead + behind, self.cell_size.x.max(self.cell_size.y));
+        let beside = |aside: f64| {
             let middle = self.along(through, turn, (ahead - behind) / 2.0);
-            let beside = self.along(middle, turn + RAYS / 4, aside);
-            self.both_ways(beside, turn).iter().sum::<f64>() > width - 0.01 * side
+            let from = self.along(middle, turn + RAYS / 4, aside);
+            self.both_ways(from, turn).iter().sum()
         };
-        width < self.terrain.body * (1.0 - 1e-9) && is_as_wide(side) && is_as_wide(-side)
+        (own < self.terrain.body * (1.0 - 1e-9)).then(|| (own, [side, -side].map(beside)))
     }
 
     fn along(&self, from: Point, turn: u32, metres: f64) -> Point {

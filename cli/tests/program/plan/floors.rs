@@ -173,6 +173,22 @@ fn a_body_reaches_no_exit_through_the_wall_beside_a_door() {
 }
 
 #[test]
+fn an_exit_in_a_splayed_door_is_doubted_and_one_by_a_wall_is_not() {
+    let site = Site::new();
+    let splay = ["#####....#####", "####......####", "###........###"];
+    let (wall, room) = (["##############"], [".............."; 12]);
+    site.file(
+        "floor.pgm",
+        pgm(&[&wall[..], &splay, &room, &wall].concat()),
+    );
+    for (exit, is_doubted) in [("6,1", true), ("6,15", false)] {
+        let study = "--walkable floor.pgm --cell-size 0.1 --body 0.8 --from 6,9";
+        let warnings = site.plan(&format!("{study} --exits {exit}")).err;
+        assert_eq!(warnings.contains("a recess"), is_doubted, "{warnings}");
+    }
+}
+
+#[test]
 fn a_plain_map_brings_its_own_people_fire_and_exits() {
     let site = Site::new();
     site.file("maze.txt", "######\r\nF.J.JE\r\n######\r\n");

@@ -65,13 +65,15 @@ pub fn seek(
         log.warn(Warning::LongWalks(long));
     }
     let grid = snapper.map.grid;
-    let is_beyond = |exit: &&Sought| matches!(exit.found, Ok(Found::Beside(walk)) if grid.cell_at(grid.to_map(walk.from)).is_none());
-    let beyond = Vec::from_iter(
-        sought
-            .iter()
-            .filter(is_beyond)
-            .map(|exit| exit.name.clone()),
-    );
+    let named = |test: &dyn Fn(&Walk) -> bool| {
+        let passes = |exit: &&Sought| matches!(&exit.found, Ok(Found::Beside(walk)) if test(walk));
+        Vec::from_iter(sought.iter().filter(passes).map(|exit| exit.name.clone()))
+    };
+    let cramped = named(&|walk| snapper.is_cramped(walk));
+    if !cramped.is_empty() {
+        log.warn(Warning::CrampedExits(cramped));
+    }
+    let beyond = named(&|walk| grid.cell_at(grid.to_map(walk.from)).is_none());
     if !beyond.is_empty() && snapper.hazard.is_unknown_beyond() {
         log.warn(Warning::ExitsOffMap(beyond));
     }
@@ -191,7 +193,8 @@ fn locate(snapper: &Snapper, shape: &Shape) -> Result<Found, ExitFault> {
     let is_floor = |&cell: &Cell| terrain.barriers[cell] == Barrier::Tight;
     if cells.iter().any(is_floor) {
         cells.retain(is_floor);
-        if cells.iter().any(|&cell| snapper.is_too_narrow(cell)) {
+        let narrow = cells.iter().filter(|&&cell| snapper.is_too_narrow(cell));
+        if 2 * narrow.count() >= cells.len() {
             return Err(ExitFault::Barred);
         }
     }
