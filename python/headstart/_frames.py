@@ -56,19 +56,8 @@ def layer(name: str, frame: Any) -> _native.Layer:
             f"{name}: it is placed by its column of shapes, {geometry.name!r}, which after a join "
             "may be another layer's; drop that column, or confirm it with set_geometry"
         )
-    crs = geometry.crs and as_wkt(geometry.crs)
+    crs = geometry.crs and geometry.crs.to_wkt()
     return _native.Layer.features(name, names, rows, *_shapes(geometry.to_numpy()), crs)
-
-
-def as_wkt(crs: Any) -> str:
-    """A system's own shift to WGS 84 is read only from the older form of well-known text."""
-    text = str(crs.to_wkt())
-    # The older form cannot say that a method is the sphere's.
-    if not getattr(crs, "is_bound", False) or "(Spherical)" in text:
-        return text
-    # pyproj's `BoundCRS` cannot make a copy of itself.
-    flat = crs.to_2d() if len(crs.axis_info) > 2 else crs
-    return str(flat.to_wkt("WKT1_GDAL", output_axis_rule=True))
 
 
 def _texts(column: Any) -> list[str]:

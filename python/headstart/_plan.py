@@ -108,7 +108,7 @@ class _Call:
         if _frames.is_frame(value):
             return _frames.layer(name, value)
         if hasattr(value, "to_wkt") and hasattr(value, "to_epsg"):
-            return _frames.as_wkt(value)
+            return str(value.to_wkt())
         if hasattr(value, "ndim"):
             value = _arrays.array(name, value)
             if value.ndim == 0 and not np.ma.is_masked(value):

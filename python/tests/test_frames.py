@@ -61,12 +61,31 @@ def test_a_frame_keeps_its_own_shift_and_its_tags(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:the shift between")
-@pytest.mark.parametrize("method", ["tmerc +axis=wnu", "laea +R_A"])
-def test_a_frame_with_its_own_shift_does_not_lose_its_projection(tmp_path, method):
-    system = f"+proj={method} +lon_0=15 +ellps=intl +towgs84=-87,-98,-121"
+def test_a_frame_with_its_own_shift_does_not_lose_a_reversed_axis(tmp_path):
+    system = "+proj=tmerc +axis=wnu +lon_0=15 +ellps=intl +towgs84=-87,-98,-121"
     home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(system)
-    with pytest.raises(ValueError, match=r"projection of one is not known|no shift between"):
+    with pytest.raises(ValueError, match="projection of one is not known"):
         headstart.plan(walkable=saved(tmp_path / "floor.tif", 1), people=home, exits="edge")
+
+
+@pytest.mark.filterwarnings("ignore:the shift between")
+@pytest.mark.parametrize(
+    "system",
+    [
+        "+proj=laea +lat_0=45 +lon_0=10 +R=6370997 +towgs84=0,0,0",
+        "+proj=laea +lat_0=45 +lon_0=10 +R_A +ellps=intl +towgs84=-87,-98,-121",
+        "+proj=utm +zone=33 +ellps=GRS80 +towgs84=-199.87,74.79,246.62",
+        "+proj=longlat +ellps=bessel +towgs84=577,90,463,5.1,1.5,5.3,2.4",
+    ],
+)
+def test_a_shift_in_wkt_2_is_not_overruled_by_the_maps_datum(tmp_path, system):
+    home = geopandas.GeoSeries([shapely.Point(WALK["from_"])], crs=32633).to_crs(system)
+    place = home.to_crs(32633)[0]
+    (tmp_path / "home.csv").write_text(f"x,y\n{home[0].x},{home[0].y}\n")
+    (tmp_path / "home.prj").write_text(home.crs.to_wkt())
+    study = {"walkable": saved(tmp_path / "floor.tif", 1), "exits": "edge", "crs": "EPSG:32633"}
+    for people in (home, tmp_path / "home.csv"):
+        assert headstart.plan(people=people, **study).people.geometry[0].distance(place) < 0.1
 
 
 def test_an_array_of_shapes_keeps_its_system(tmp_path):

@@ -187,6 +187,41 @@ fn a_stated_shift_is_used() {
 }
 
 #[test]
+fn a_bound_system_has_the_shift_of_its_method_or_none() {
+    let plain = |shift| {
+        format!(
+            r#"GEOGCS["own",DATUM["unknown",SPHEROID["own",{GRS_80}{shift}],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]"#
+        )
+    };
+    let place = |text: &str| {
+        let wgs84 = Crs::wgs84();
+        let own = Crs::parse(text).unwrap().completed_by(&wgs84);
+        own.project(Point::new(10.0, 50.0), &wgs84).ok()
+    };
+    let expected = place(&plain(",TOWGS84[100,200,300,1,2,3,50]")).unwrap();
+    for (method, sign) in [
+        ("Position Vector", Some(1)),
+        ("Coordinate Frame rotation", Some(-1)),
+        ("NTv2", None),
+    ] {
+        let terms = [("X", 1), ("Y", 2), ("Z", 3)].map(|(axis, size)| {
+            let turn = size * sign.unwrap_or(0);
+            format!(r#"PARAMETER["{axis}-axis translation",{size}00],PARAMETER["{axis}-axis rotation",{turn}],"#)
+        });
+        let found = place(&format!(
+            r#"BOUNDCRS[SOURCECRS[{}],TARGETCRS[GEOGCRS["WGS 84"]],ABRIDGEDTRANSFORMATION["own",METHOD["{method}"],{}PARAMETER["Scale difference",1.00005]]]"#,
+            plain(""),
+            terms.concat()
+        ));
+        assert_eq!(
+            found.map(|it| it.distance(expected) < 1e-8),
+            sign.map(|_| true),
+            "{method}"
+        );
+    }
+}
+
+#[test]
 fn keys_may_spell_out_a_datum_and_a_meridian() {
     // The Greek grid, with these keys for its datum.
     let greek = |more: &[[u16; 4]], numbers: &[f64]| {

@@ -50,7 +50,8 @@ impl Crs {
                 (None, Some(unit))
             }
         };
-        let (name, datum) = (own_name(wkt.split('"').nth(1)), horizontal.and_then(datum));
+        let name = own_name(wkt.split('"').nth(1));
+        let datum = horizontal.and_then(|system| bound(datum(system)?, system, &wkt));
         Ok(Self {
             name,
             is_assumed: false,
@@ -147,6 +148,42 @@ fn datum(wkt: &str) -> Option<Datum> {
     let shift = system.datum.to_wgs84.iter().map(|term| term.parse().ok());
     let datum = coded.and_then(Datum::from_epsg).or_else(named)?;
     datum.shifted_by(&shift.collect::<Option<Vec<_>>>()?)
+}
+
+/// The datum of a system, with the shift that WKT 2 may put around that in place of `TOWGS84`.
+fn bound(datum: Datum, system: &str, wkt: &str) -> Option<Datum> {
+    match find(wkt, &["BOUNDCRS"]).filter(|it| it.contains(system)) {
+        None => Some(datum),
+        Some(around) => match helmert_terms(around) {
+            Some(terms) => datum.shifted_by(&terms),
+            // Its datum is some other than the map's, so it must not be lent that.
+            None => Some(datum).filter(|it| !it.is_unstated()),
+        },
+    }
+}
+
+/// The terms of a `BOUNDCRS` as `TOWGS84` would have them, if it is such a shift.
+fn helmert_terms(bound: &str) -> Option<Vec<f64>> {
+    let target = find(bound, &["TARGETCRS"])?;
+    let shift = find(bound, &["ABRIDGEDTRANSFORMATION"])?.to_lowercase();
+    let term = |name: &str| {
+        let (_, rest) = shift.split_once(&format!("parameter[\"{name}\","))?;
+        rest.split([',', ']']).next()?.trim().parse::<f64>().ok()
+    };
+    let axes = |kind| ["x", "y", "z"].map(|axis| term(&format!("{axis}-axis {kind}")));
+    let turned = |sign: f64| {
+        let scale = term("scale difference").map(|ratio| (ratio - 1.0) * 1e6);
+        let angles = axes("rotation").map(|it| Some(sign * it?));
+        [&angles[..], &[scale]].concat()
+    };
+    let rest = match shift.split_once("method[\"")?.1 {
+        _ if target.split('"').nth(1) != Some("WGS 84") => return None,
+        method if method.starts_with("geocentric translations") => Vec::new(),
+        method if method.starts_with("position vector") => turned(1.0),
+        method if method.starts_with("coordinate frame") => turned(-1.0),
+        _ => return None,
+    };
+    axes("translation").into_iter().chain(rest).collect()
 }
 
 /// An element's EPSG code. The last identifier in it is its own only if it closes the text.
