@@ -3,7 +3,7 @@
 //! A short line from wall to wall may span a doorway or a passage. But it may also just cut off a
 //! room's corner, or a step of a slanted wall, and then the line beside it is much shorter.
 
-use std::f64::consts::TAU;
+use std::f64::consts::PI;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use headstart_core::Cell;
@@ -13,8 +13,8 @@ use headstart_geo::{Point, grid_centre};
 use super::{Snapper, Walk};
 use crate::terrain::{Barrier, Edge, Terrain};
 
-/// The directions in which walls are looked for.
-const RAYS: u32 = 64;
+/// Walls are looked for along at least this many lines through a cell.
+const FEWEST_LINES: f64 = 32.0;
 
 impl<'a> Snapper<'a> {
     /// Many walks pass one cell, so each is measured once.
@@ -29,32 +29,43 @@ impl<'a> Snapper<'a> {
         known.load(Relaxed) == 2
     }
 
-    /// Whether a walk passes where the walls close in to less than `--body`. That is so in a room's
-    /// corner, but also in a splayed door, which has the same shape.
+    /// Whether a walk passes where the walls close in to less than `--body`, or within a cell of a gap.
+    /// The first is so in a room's corner, but also in a splayed door, which has the same shape.
     pub fn is_cramped(&self, walk: &Walk) -> bool {
-        let cells = walk
-            .crossings()
-            .filter_map(|at| self.map.grid.cell(at.row, at.col));
-        cells
-            .filter(|&cell| self.terrain.barriers[cell] == Barrier::Tight)
-            .any(|cell| self.has_line(cell, Rays::spans_recess))
+        let grid = self.map.grid;
+        let cells = walk.crossings().filter_map(|at| grid.cell(at.row, at.col));
+        let mut cells = cells.filter(|&cell| self.terrain.barriers[cell] == Barrier::Tight);
+        cells.any(|cell| self.has_line(cell, Rays::spans_recess) || self.touches_gap(cell))
     }
 
-    fn has_line(&self, cell: Cell, test: fn(&Rays<'a>, Point, u32) -> bool) -> bool {
-        let (terrain, cell_size) = (self.terrain, self.map.cell_size());
+    fn touches_gap(&self, cell: Cell) -> bool {
+        let mut around = self.map.grid.around(cell);
+        around.any(|it| self.terrain.barriers[it] == Barrier::Tight && self.is_too_narrow(it))
+    }
+
+    fn has_line(&self, cell: Cell, test: fn(&Rays<'a>, Point, Point) -> bool) -> bool {
+        let (terrain, cell_size, grid) = (self.terrain, self.map.cell_size(), self.map.grid);
+        let reach = terrain.body / cell_size.x.min(cell_size.y);
+        // They are at most a cell apart at their ends, so that none misses the end of a thin wall.
+        let lines = (PI * reach).max(FEWEST_LINES).ceil() as u32;
+        let lines = lines.next_multiple_of(4);
+        let ways = (0..lines).map(|at| (f64::from(at) * PI / f64::from(lines)).sin_cos());
         // The grid's edge may be one side of a gap, but must not hide the jambs of a door in it.
-        [Edge::Open, terrain.edge].into_iter().any(|edge| {
+        let to_edge =
+            (cell.row.min(cell.col)).min((grid.rows - cell.row).min(grid.cols - cell.col));
+        let near_edge = (to_edge as f64 <= reach + 2.0).then_some(terrain.edge);
+        [Edge::Open].into_iter().chain(near_edge).any(|edge| {
             let rays = Rays {
                 terrain,
                 cell_size,
                 edge,
             };
-            (0..RAYS / 2).any(|turn| test(&rays, grid_centre(cell), turn))
+            (ways.clone()).any(|(y, x)| test(&rays, grid_centre(cell), Point::new(x, y)))
         })
     }
 }
 
-/// Lines from points in grid space, with their lengths in metres.
+/// Lines from points in grid space, with their lengths in metres. A `way` is a vector 1 m long.
 struct Rays<'a> {
     terrain: &'a Terrain,
     cell_size: Point,
@@ -63,61 +74,66 @@ struct Rays<'a> {
 
 impl Rays<'_> {
     /// Whether the line through a point is no longer than either of those beside it.
-    fn spans_gap(&self, through: Point, turn: u32) -> bool {
+    fn spans_gap(&self, through: Point, way: Point) -> bool {
         let slack = 0.01 * self.cell_size.x;
-        self.short_line(through, turn)
+        self.short_line(through, way)
             .is_some_and(|(own, beside)| beside.iter().all(|&it| it > own - slack))
     }
 
     /// Whether even the longer of those beside it is shorter than the body, as by a mere step it is not.
-    fn spans_recess(&self, through: Point, turn: u32) -> bool {
-        self.short_line(through, turn).is_some_and(|(own, beside)| {
+    fn spans_recess(&self, through: Point, way: Point) -> bool {
+        self.short_line(through, way).is_some_and(|(own, beside)| {
             (own..self.terrain.body).contains(&beside[0].max(beside[1]))
         })
     }
 
     /// The length of the line through a point from wall to wall, if it is shorter than the body, and
     /// the lengths of those that run a cell to either side of it.
-    fn short_line(&self, through: Point, turn: u32) -> Option<(f64, [f64; 2])> {
-        let [ahead, behind] = self.both_ways(through, turn);
-        let (own, side) = (ahead + behind, self.cell_size.x.max(self.cell_size.y));
+    fn short_line(&self, through: Point, way: Point) -> Option<(f64, [f64; 2])> {
+        let [ahead, behind] = self.both_ways(through, way)?;
+        let side = self.cell_size.x.max(self.cell_size.y);
+        let middle = self.along(through, way, (ahead - behind) / 2.0);
         let beside = |aside: f64| {
-            let middle = self.along(through, turn, (ahead - behind) / 2.0);
-            let from = self.along(middle, turn + RAYS / 4, aside);
-            self.both_ways(from, turn).iter().sum()
+            let from = self.along(middle, Point::new(-way.y, way.x), aside);
+            self.both_ways(from, way)
+                .map_or(f64::INFINITY, |it| it[0] + it[1])
         };
-        (own < self.terrain.body * (1.0 - 1e-9)).then(|| (own, [side, -side].map(beside)))
+        Some((ahead + behind, [side, -side].map(beside)))
     }
 
-    fn along(&self, from: Point, turn: u32, metres: f64) -> Point {
-        let (sin, cos) = (f64::from(turn) * TAU / f64::from(RAYS)).sin_cos();
+    /// The metres to the walls ahead and behind, if those are less than the body apart.
+    fn both_ways(&self, from: Point, way: Point) -> Option<[f64; 2]> {
+        let body = self.terrain.body * (1.0 - 1e-9);
+        let ahead = self.to_wall(from, way, body)?;
+        Some([ahead, self.to_wall(from, way, ahead - body)?])
+    }
+
+    fn along(&self, from: Point, way: Point, metres: f64) -> Point {
         let size = self.cell_size;
         Point::new(
-            from.x + metres * cos / size.x,
-            from.y + metres * sin / size.y,
+            from.x + metres * way.x / size.x,
+            from.y + metres * way.y / size.y,
         )
     }
 
-    /// Infinite if there is none within `--body`.
-    fn to_wall(&self, from: Point, turn: u32) -> f64 {
-        let (terrain, body) = (self.terrain, self.terrain.body);
+    /// Within so many metres, which go backwards if they are negative.
+    fn to_wall(&self, from: Point, way: Point, metres: f64) -> Option<f64> {
+        let terrain = self.terrain;
         let index = |at: i64, count: usize| usize::try_from(at).ok().filter(|&it| it < count);
         let (rows, cols) = (terrain.barriers.rows(), terrain.barriers.cols());
-        trace(from, self.along(from, turn, body))
+        trace(from, self.along(from, way, metres))
             .find(|at| match index(at.row, rows).zip(index(at.col, cols)) {
                 Some((row, col)) => !terrain.is_floor(Cell::new(row, col)),
                 None => self.edge != Edge::Open,
             })
-            .map_or(f64::INFINITY, |at| at.entered * body)
-    }
-
-    fn both_ways(&self, from: Point, turn: u32) -> [f64; 2] {
-        [turn, turn + RAYS / 2].map(|turn| self.to_wall(from, turn))
+            .map(|at| at.entered * metres.abs())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::TAU;
+
     use headstart_core::Grid;
     use headstart_core::terrain::Moves;
     use headstart_geo::GridSpec;
@@ -127,41 +143,52 @@ mod tests {
     use crate::map::Map;
     use crate::snap::Snap;
 
-    const CELLS: usize = 48;
-
-    /// For each cell of floor in a plan that is turned by some angle, its place in the plan and
-    /// whether it is snapped to the ground. Cells are 1 wide, and the plan's origin is in the middle.
-    fn snapped(
+    /// A plan that is turned by some angle about the middle of a square of cells that are 1 wide, and
+    /// each cell's place in it.
+    fn drawn(
         random: &mut fastrand::Rng,
+        side: usize,
         (body, angle): (f64, f64),
         is_floor: impl Fn(Point) -> bool,
-    ) -> Vec<(Point, bool)> {
-        let grid = GridSpec::of_pixels(CELLS, CELLS);
+    ) -> (Map, Terrain, Grid<Point>) {
         let (sin, cos) = angle.sin_cos();
-        let [x, y] = [(); 2].map(|()| CELLS as f64 / 2.0 + random.f64());
-        let in_plan = |cell: Cell| {
-            let (x, y) = (cell.col as f64 - x, cell.row as f64 - y);
+        let [x, y] = [(); 2].map(|()| side as f64 / 2.0 + random.f64());
+        let in_plan = Vec::from_iter((0..side * side).map(|at| {
+            let (x, y) = ((at % side) as f64 - x, (at / side) as f64 - y);
             Point::new(x * cos + y * sin, y * cos - x * sin)
-        };
-        let cells = (0..CELLS * CELLS).map(|at| Cell::new(at / CELLS, at % CELLS));
-        let floor = cells.clone().map(|cell| is_floor(in_plan(cell)));
-        let floor = Grid::from_values(CELLS, CELLS, floor.collect()).unwrap();
+        }));
+        let floor = in_plan.iter().map(|&at| is_floor(at));
+        let floor = Grid::from_values(side, side, floor.collect()).unwrap();
         let mut terrain = Terrain::new(floor, None, 1.0, Moves::default()).unwrap();
         terrain.build_walls();
-        terrain.fit_body(body, Point::new(1.0, 1.0), Edge::Wall);
+        terrain.fit_body(body, Point::new(1.0, 1.0), Edge::Open);
         let map = Map {
-            grid,
+            grid: GridSpec::of_pixels(side, side),
             crs: None,
             unit: 1.0,
             is_floor_plan: true,
             divisions: 1.0,
         };
-        let hazard = Hazard::absent(grid);
-        let snapper = Snapper::new(&map, &terrain, &hazard, body + 1.0, Unknown::Block);
-        let is_snapped = |cell| matches!(snapper.snap(grid.centre(cell)), Snap::Joined(_));
-        let floor = cells.filter(|&cell| terrain.is_floor(cell));
+        (
+            map,
+            terrain,
+            Grid::from_values(side, side, in_plan).unwrap(),
+        )
+    }
+
+    /// For each cell of floor, its place in the plan and whether it is snapped to the ground.
+    fn snapped(
+        random: &mut fastrand::Rng,
+        study: (f64, f64),
+        is_floor: impl Fn(Point) -> bool,
+    ) -> Vec<(Point, bool)> {
+        let (map, terrain, in_plan) = drawn(random, 48, study, is_floor);
+        let hazard = Hazard::absent(map.grid);
+        let snapper = Snapper::new(&map, &terrain, &hazard, study.0 + 1.0, Unknown::Block);
+        let is_snapped = |cell| matches!(snapper.snap(map.grid.centre(cell)), Snap::Joined(_));
+        let floor = in_plan.cells().filter(|&cell| terrain.is_floor(cell));
         floor
-            .map(|cell| (in_plan(cell), is_snapped(cell)))
+            .map(|cell| (in_plan[cell], is_snapped(cell)))
             .collect()
     }
 
@@ -187,6 +214,26 @@ mod tests {
                 let through = cells.iter().find(|it| it.1 && it.0.y > depth / 2.0);
                 assert_eq!(through, None, "{study:?}, {gap} wide, {depth} deep");
             }
+        }
+    }
+
+    #[test]
+    fn a_wide_body_does_not_miss_the_ends_of_a_thin_wall() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..6 {
+            let angle = random.f64() * TAU;
+            let is_floor = |at: Point| at.x.abs() < 35.0 || at.y.abs() > 1.0;
+            let (map, terrain, in_plan) = drawn(&mut random, 100, (90.0, angle), is_floor);
+            let hazard = Hazard::absent(map.grid);
+            let snapper = Snapper::new(&map, &terrain, &hazard, 0.0, Unknown::Block);
+            let is_in_door =
+                |&cell: &Cell| in_plan[cell].x.abs() < 35.0 && in_plan[cell].y.abs() < 1.0;
+            let mut door = in_plan.cells().filter(is_in_door);
+            assert_eq!(
+                door.find(|&cell| !snapper.touches_gap(cell)),
+                None,
+                "{angle}"
+            );
         }
     }
 }

@@ -499,7 +499,7 @@ pub enum Warning {
     UnusableExits(Vec<(String, ExitFault)>),
     #[error("people must cross ground that is not walkable, in a straight line, to reach {}: {}", count(.0.len(), "exit"), walks(.0))]
     LongWalks(Vec<(String, f64)>),
-    #[error("a corner or a recess that is narrower than --body holds {}, which people are taken to reach: {}. If that is a door, draw floor behind it", count(.0.len(), "exit"), some_of(.0))]
+    #[error("people are taken to reach {} at a door, a recess or a corner that is narrower than --body: {}. If they must pass through, draw floor behind it and put the exit there", count(.0.len(), "exit"), some_of(.0))]
     CrampedExits(Vec<String>),
     #[error(
         "the hazard reaches the edge of its layer or of the ground, so --exits edge counts people as out where they may still be in its path; --exits unreached does not"

@@ -21,6 +21,8 @@ use crate::{ExitFault, Result, Warning};
 const MAX_CELLS_OFF_GRID: f64 = 2.0;
 /// One that is beside a wall may be moved this many cells towards the ground on its own side.
 const MAX_CELLS_SHORT: usize = 3;
+/// So many of an exit's cells may be too narrow for `--body` just by lying in sharp corners.
+const MAX_CELLS_PINCHED: usize = 4;
 
 /// An exit that was given by itself, once it has been looked for on the map.
 pub struct Sought {
@@ -193,8 +195,11 @@ fn locate(snapper: &Snapper, shape: &Shape) -> Result<Found, ExitFault> {
     let is_floor = |&cell: &Cell| terrain.barriers[cell] == Barrier::Tight;
     if cells.iter().any(is_floor) {
         cells.retain(is_floor);
-        let narrow = cells.iter().filter(|&&cell| snapper.is_too_narrow(cell));
-        if 2 * narrow.count() >= cells.len() {
+        let mut narrow = cells.iter().filter(|&&cell| snapper.is_too_narrow(cell));
+        if narrow
+            .nth(MAX_CELLS_PINCHED.min((cells.len() - 1) / 2))
+            .is_some()
+        {
             return Err(ExitFault::Barred);
         }
     }
