@@ -10,20 +10,21 @@ use headstart_core::Cell;
 use headstart_geo::rasterize::trace;
 use headstart_geo::{Point, grid_centre};
 
+use super::clearance::Clearance;
 use super::{Snapper, Walk};
 use crate::terrain::{Barrier, Edge, Terrain};
 
 /// Walls are looked for along at least this many lines through a cell.
 const FEWEST_LINES: f64 = 32.0;
 
-impl<'a> Snapper<'a> {
+impl Snapper<'_> {
     /// Many walks pass one cell, so each is measured once.
     pub fn is_too_narrow(&self, cell: Cell) -> bool {
         let grid = self.map.grid;
         let unmeasured = || Vec::from_iter((0..grid.rows * grid.cols).map(|_| AtomicU8::new(0)));
         let known = &self.narrow.get_or_init(unmeasured)[cell.row * grid.cols + cell.col];
         if known.load(Relaxed) == 0 {
-            let is_narrow = self.has_line(cell, Rays::spans_gap);
+            let is_narrow = self.has_line(cell, |rays, at, way| rays.spans_gap(at, way));
             known.store(1 + u8::from(is_narrow), Relaxed);
         }
         known.load(Relaxed) == 2
@@ -35,7 +36,10 @@ impl<'a> Snapper<'a> {
         let grid = self.map.grid;
         let cells = walk.crossings().filter_map(|at| grid.cell(at.row, at.col));
         let mut cells = cells.filter(|&cell| self.terrain.barriers[cell] == Barrier::Tight);
-        cells.any(|cell| self.has_line(cell, Rays::spans_recess) || self.touches_gap(cell))
+        cells.any(|cell| {
+            self.has_line(cell, |rays, at, way| rays.spans_recess(at, way))
+                || self.touches_gap(cell)
+        })
     }
 
     fn touches_gap(&self, cell: Cell) -> bool {
@@ -43,8 +47,10 @@ impl<'a> Snapper<'a> {
         around.any(|it| self.terrain.barriers[it] == Barrier::Tight && self.is_too_narrow(it))
     }
 
-    fn has_line(&self, cell: Cell, test: fn(&Rays<'a>, Point, Point) -> bool) -> bool {
+    fn has_line(&self, cell: Cell, test: fn(&Rays, Point, Point) -> bool) -> bool {
         let (terrain, cell_size, grid) = (self.terrain, self.map.cell_size(), self.map.grid);
+        let measure = || Clearance::new(grid.rows, grid.cols, |it| terrain.is_floor(it));
+        let clearance = self.clearance.get_or_init(measure);
         let reach = terrain.body / cell_size.x.min(cell_size.y);
         // They are at most a cell apart at their ends, so that none misses the end of a thin wall.
         let lines = (PI * reach).max(FEWEST_LINES).ceil() as u32;
@@ -57,6 +63,7 @@ impl<'a> Snapper<'a> {
         [Edge::Open].into_iter().chain(near_edge).any(|edge| {
             let rays = Rays {
                 terrain,
+                clearance,
                 cell_size,
                 edge,
             };
@@ -68,6 +75,7 @@ impl<'a> Snapper<'a> {
 /// Lines from points in grid space, with their lengths in metres. A `way` is a vector 1 m long.
 struct Rays<'a> {
     terrain: &'a Terrain,
+    clearance: &'a Clearance,
     cell_size: Point,
     edge: Edge,
 }
@@ -104,6 +112,13 @@ impl Rays<'_> {
     /// The metres to the walls ahead and behind, if those are less than the body apart.
     fn both_ways(&self, from: Point, way: Point) -> Option<[f64; 2]> {
         let body = self.terrain.body * (1.0 - 1e-9);
+        let free = |metres| {
+            self.clearance
+                .free_share(from, self.along(from, way, metres))
+        };
+        if free(body) + free(-body) >= 1.0 {
+            return None;
+        }
         let ahead = self.to_wall(from, way, body)?;
         Some([ahead, self.to_wall(from, way, ahead - body)?])
     }

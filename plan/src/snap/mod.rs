@@ -3,6 +3,7 @@
 //! The cell is chosen on the ground as it was given. Closures and unknown ground may then spoil the
 //! walk, but never lead to another street.
 
+mod clearance;
 mod gaps;
 mod sight;
 
@@ -62,6 +63,7 @@ pub struct Snapper<'a> {
     floor: OnceLock<Runs>,
     /// For each cell: 0 until it is measured, and then 2 if it is too narrow for `--body`, or else 1.
     narrow: OnceLock<Vec<AtomicU8>>,
+    clearance: OnceLock<clearance::Clearance>,
 }
 
 impl Walk {
@@ -118,6 +120,7 @@ impl<'a> Snapper<'a> {
             walkable: OnceLock::new(),
             floor: OnceLock::new(),
             narrow: OnceLock::new(),
+            clearance: OnceLock::new(),
         }
     }
 
