@@ -128,6 +128,11 @@ fn polygon(rings: &[Vec<Point>], grid: GridSpec, cover: Cover, take: &mut impl F
     let Some((shell, holes)) = rings.split_first() else {
         return;
     };
+    // A wall that is seen from above has no area, and would vanish if it ran along the cells' edges.
+    if cover == Cover::Touched && area(shell).abs() < NOTHING {
+        let cells = sides(shell).flat_map(|(from, to)| crossings(from, to, grid));
+        cells.for_each(|(cell, _)| take(cell));
+    }
     let inside = area(shell).abs() - holes.iter().map(|hole| area(hole).abs()).sum::<f64>();
     if cover == Cover::Touched || is_narrow(inside, rings.iter().map(|ring| length(ring)).sum()) {
         fill(rings, grid, take);
@@ -284,6 +289,14 @@ mod tests {
     fn rectangle(left: f64, top: f64, right: f64, bottom: f64) -> Vec<Point> {
         let (min, max) = (Point::new(left, top), Point::new(right, bottom));
         Bounds { min, max }.corners().to_vec()
+    }
+
+    #[test]
+    fn a_polygon_with_no_area_touches_what_a_line_does() {
+        let ring = rectangle(3.0, 1.5, 3.0, 6.5);
+        let [flat, line] = [Shape::Polygon(vec![ring.clone()]), Shape::Line(ring)]
+            .map(|it| cells(&it, Cover::Touched));
+        assert_eq!((flat.len(), flat), (6, line));
     }
 
     /// Points on a lattice of quarters, which often fall on edges and corners.

@@ -252,7 +252,9 @@ pub enum Warning {
         "--open leads into a narrow strip at {0}, which may be the hollow of a wall, and people can walk along it; give --body 0.5"
     )]
     OpenedHollow(Point),
-    #[error("{0} touches no walkable ground, so it closes none of it")]
+    #[error(
+        "{0} touches no walkable ground, so it closes none of it; in an image, only light pixels close"
+    )]
     ClosesNothing(Source),
     #[error("{0}: these closures, or parts of them, touch no walkable ground, so they have no effect: {list}", list = some_of(.1))]
     IdleClosures(Source, Vec<String>),
