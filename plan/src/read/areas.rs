@@ -166,9 +166,10 @@ fn large_parts(feature: &Feature) -> impl Iterator<Item = &Shape> {
         .filter(move |it| size(it) > largest / 20.0)
 }
 
-/// Whether one of several polygons gets nobody.
+/// Whether one of several parts gets nobody, as a point or a line among polygons does.
 fn has_bare_part(feature: &Feature, sites: &Sites) -> bool {
-    feature.shapes.len() > 1 && large_parts(feature).any(|it| sites.misses(it))
+    let is_mixed = (feature.shapes.iter()).any(|it| !matches!(it, Shape::Polygon(_)));
+    is_mixed || feature.shapes.len() > 1 && large_parts(feature).any(|it| sites.misses(it))
 }
 
 /// Whether much of a polygon is `far` from all the feature's people.

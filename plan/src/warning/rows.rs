@@ -47,7 +47,7 @@ pub enum RowFault {
     #[error("with no road or centre of a walkable cell inside, placed at the middle")]
     NoGround,
     #[error(
-        "with a part that has no road or walkable ground, whose people are put in the other parts"
+        "with a part that is no polygon or has no road or walkable ground, whose people are put in the other parts"
     )]
     BarePart,
     #[error(

@@ -284,3 +284,16 @@ fn a_blank_in_a_list_of_lanes_or_widths_is_the_narrowest() {
         assert!(mixed >= capacity(json!(blank)), "{key}");
     }
 }
+
+#[test]
+fn a_point_beside_an_area_loses_its_people_with_a_warning() {
+    let site = site(LATE, &[]);
+    let block =
+        json!({"type": "Polygon", "coordinates": [[[60, 30], [100, 30], [100, 70], [60, 30]]]});
+    let home = json!({"type": "Point", "coordinates": [200, 50]});
+    let both = json!({"type": "GeometryCollection", "geometries": [block, home]});
+    let row = json!({"type": "Feature", "properties": {"people": 4}, "geometry": both});
+    site.file("block.json", row.to_string());
+    let ran = site.plan(&format!("{STUDY} --people block.json --areas spread"));
+    assert!(ran.err.contains("no polygon"), "{}", ran.err);
+}
