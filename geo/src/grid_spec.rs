@@ -109,6 +109,11 @@ impl GridSpec {
         Some(Cell::new(index(at.y, self.rows)?, index(at.x, self.cols)?))
     }
 
+    /// As [`GridSpec::cell_at`], for a point in grid space.
+    pub fn cell_holding(self, point: Point) -> Option<Cell> {
+        self.cell_at(self.to_map(point))
+    }
+
     pub fn bounds(self) -> Bounds {
         let (cols, rows) = (self.cols as f64, self.rows as f64);
         let first = Bounds {

@@ -372,11 +372,11 @@ impl<T: Time> Hazard<T> {
         }
     }
 
-    /// The time from which each cell cannot be used, for the engine. Infinity is never.
     pub fn is_widened(&self) -> bool {
         self.is_widened
     }
 
+    /// The time from which each cell cannot be used, for the engine. Infinity is never.
     pub fn arrival(&self) -> &Grid<T> {
         &self.arrival
     }

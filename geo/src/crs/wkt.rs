@@ -164,7 +164,9 @@ fn bound(datum: Datum, system: &str, wkt: &str) -> Option<Datum> {
 
 /// The terms of a `BOUNDCRS` as `TOWGS84` would have them, if it is such a shift.
 fn helmert_terms(bound: &str) -> Option<Vec<f64>> {
-    let target = find(bound, &["TARGETCRS"])?;
+    if find(bound, &["TARGETCRS"])?.split('"').nth(1) != Some("WGS 84") {
+        return None;
+    }
     let shift = find(bound, &["ABRIDGEDTRANSFORMATION"])?.to_lowercase();
     let term = |name: &str| {
         let (_, rest) = shift.split_once(&format!("parameter[\"{name}\","))?;
@@ -177,7 +179,6 @@ fn helmert_terms(bound: &str) -> Option<Vec<f64>> {
         [&angles[..], &[scale]].concat()
     };
     let rest = match shift.split_once("method[\"")?.1 {
-        _ if target.split('"').nth(1) != Some("WGS 84") => return None,
         method if method.starts_with("geocentric translations") => Vec::new(),
         method if method.starts_with("position vector") => turned(1.0),
         method if method.starts_with("coordinate frame") => turned(-1.0),

@@ -8,7 +8,7 @@ pub struct Clearance(Grid<u8>);
 
 impl Clearance {
     pub fn new(rows: usize, cols: usize, is_floor: impl Fn(Cell) -> bool) -> Self {
-        let mut steps = Grid::from_fn(rows, cols, |_| 0u8);
+        let mut steps = Grid::filled(rows, cols, 0u8);
         let inner = |count: usize| 1..count.saturating_sub(1);
         let cells = inner(rows).flat_map(|row| inner(cols).map(move |col| Cell::new(row, col)));
         for cell @ Cell { row, col } in cells.clone().filter(|&it| is_floor(it)) {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use headstart_core::Cell;
 use headstart_geo::rasterize::trace;
-use headstart_geo::{Point, grid_centre};
+use headstart_geo::{GridSpec, Point, grid_centre};
 
 use super::clearance::Clearance;
 use super::{Snapper, Walk};
@@ -59,11 +59,13 @@ impl Snapper<'_> {
         // The grid's edge may be one side of a gap, but must not hide the jambs of a door in it.
         let to_edge =
             (cell.row.min(cell.col)).min((grid.rows - cell.row).min(grid.cols - cell.col));
-        let near_edge = (to_edge as f64 <= reach + 2.0).then_some(terrain.edge);
+        let near_edge =
+            Some(terrain.edge).filter(|&it| it != Edge::Open && to_edge as f64 <= reach + 2.0);
         [Edge::Open].into_iter().chain(near_edge).any(|edge| {
             let rays = Rays {
                 terrain,
                 clearance,
+                grid,
                 cell_size,
                 edge,
             };
@@ -76,6 +78,7 @@ impl Snapper<'_> {
 struct Rays<'a> {
     terrain: &'a Terrain,
     clearance: &'a Clearance,
+    grid: GridSpec,
     cell_size: Point,
     edge: Edge,
 }
@@ -133,12 +136,9 @@ impl Rays<'_> {
 
     /// Within so many metres, which go backwards if they are negative.
     fn to_wall(&self, from: Point, way: Point, metres: f64) -> Option<f64> {
-        let terrain = self.terrain;
-        let index = |at: i64, count: usize| usize::try_from(at).ok().filter(|&it| it < count);
-        let (rows, cols) = (terrain.barriers.rows(), terrain.barriers.cols());
         trace(from, self.along(from, way, metres))
-            .find(|at| match index(at.row, rows).zip(index(at.col, cols)) {
-                Some((row, col)) => !terrain.is_floor(Cell::new(row, col)),
+            .find(|at| match self.grid.cell(at.row, at.col) {
+                Some(cell) => !self.terrain.is_floor(cell),
                 None => self.edge != Edge::Open,
             })
             .map(|at| at.entered * metres.abs())
@@ -151,7 +151,6 @@ mod tests {
 
     use headstart_core::Grid;
     use headstart_core::terrain::Moves;
-    use headstart_geo::GridSpec;
 
     use super::*;
     use crate::hazard::{Hazard, Unknown};

@@ -16,7 +16,7 @@ use headstart_core::{Cell, Grid};
 use crate::hazard::{Hazard, Unknown};
 use crate::map::Map;
 use crate::terrain::{Barrier, Terrain};
-use headstart_geo::cellwise::par_update;
+use headstart_geo::cellwise::par_grid;
 use headstart_geo::rasterize::{Crossing, trace};
 use headstart_geo::regions::Runs;
 use headstart_geo::{Point, grid_centre};
@@ -191,17 +191,16 @@ impl<'a> Snapper<'a> {
     fn step_to_floor(&self, from: Point) -> Option<(f64, Cell)> {
         let (grid, terrain) = (self.map.grid, self.terrain);
         let is_on_floor = grid
-            .cell_at(grid.to_map(from))
+            .cell_holding(from)
             .is_some_and(|it| terrain.is_floor(it));
         self.nearest(self.floor().filter(|_| !is_on_floor)?, from)
     }
 
     /// Only where `--body` has taken some, and no walls are known to keep a walk on it.
     fn floor(&self) -> Option<&Runs> {
-        let terrain = self.terrain;
+        let (grid, terrain) = (self.map.grid, self.terrain);
         let index = || {
-            let mut floor = terrain.given().clone();
-            par_update(&mut floor, |cell, it| *it = terrain.is_floor(cell));
+            let floor = par_grid(grid.rows, grid.cols, |cell| terrain.is_floor(cell));
             Runs::new(&floor, |it| it)
         };
         (terrain.body > 0.0 && !self.map.is_floor_plan).then(|| self.floor.get_or_init(index))
@@ -322,11 +321,7 @@ impl<'a> Snapper<'a> {
     /// Tobler's factor between the two cells, where both have a height.
     fn slope_factor(&self, from: Point, to: Cell) -> f64 {
         let grid = self.map.grid;
-        let slope = self
-            .terrain
-            .elevation
-            .as_ref()
-            .zip(grid.cell_at(grid.to_map(from)));
+        let slope = self.terrain.elevation.as_ref().zip(grid.cell_holding(from));
         let slope = slope.map(|(height, own)| {
             f64::from(height[to] - height[own]) / self.metres(grid_centre(own), to)
         });

@@ -45,7 +45,7 @@ impl Snapper<'_> {
     /// cell as a line of sight would, so someone who is walled in costs little, whatever the reach.
     pub(super) fn nearest_in_sight(&self, from: Point, reach: f64) -> Option<(f64, Cell)> {
         let (grid, size) = (self.map.grid, self.map.cell_size());
-        let own = grid.cell_at(grid.to_map(from));
+        let own = grid.cell_holding(from);
         // A line passes only cells whose centres are at most this much farther than its end.
         let slack = size.x.hypot(size.y);
         let starts = own.map_or_else(|| self.border_within(from, reach + slack), |it| vec![it]);
@@ -100,7 +100,7 @@ impl Snapper<'_> {
 
     /// Whether no wall is in the way.
     pub(super) fn is_clear(&self, from: Point, to: Cell) -> bool {
-        let own = self.map.grid.cell_at(self.map.grid.to_map(from));
+        let own = self.map.grid.cell_holding(from);
         let (fences, walk) = (&self.terrain.fences, Segment::new(from, grid_centre(to)));
         self.cells_between(from, to)
             .all(|cell| self.lets_through(cell, own))

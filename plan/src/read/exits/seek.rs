@@ -75,7 +75,7 @@ pub fn seek(
     if !cramped.is_empty() {
         log.warn(Warning::CrampedExits(cramped));
     }
-    let beyond = named(&|walk| grid.cell_at(grid.to_map(walk.from)).is_none());
+    let beyond = named(&|walk| grid.cell_holding(walk.from).is_none());
     if !beyond.is_empty() && snapper.hazard.is_unknown_beyond() {
         log.warn(Warning::ExitsOffMap(beyond));
     }
@@ -96,7 +96,7 @@ fn seek_one(
         name,
         shape: shape.cloned(),
         is_refuge: is_refuge
-            && !matches!(found, Ok(Found::Beside(Walk { from, .. })) if grid.cell_at(grid.to_map(from)).is_none()),
+            && !matches!(found, Ok(Found::Beside(Walk { from, .. })) if grid.cell_holding(from).is_none()),
         found,
     };
     let layer = match place {
